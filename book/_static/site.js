@@ -1,5 +1,6 @@
 // The page's few behaviours. Everything else on it works with no script.
 (() => {
+  const SLICE = 10; // milliseconds of layout in a frame
   const root = document.documentElement;
   const all = (selector) => [...document.querySelectorAll(selector)];
 
@@ -34,30 +35,48 @@
     show();
   }
 
-  /** One section or figure in each frame: all at once, they would block a phone for a second. */
-  async function layOutSections() {
+  /** A few blocks or one figure in each frame: all at once, they would block a phone for seconds. */
+  async function layOutBlocks() {
     if (!("atTop" in root.dataset)) return;
-    await document.fonts.ready; // a font that came later would have them all laid out again
-    for (const element of all("article > section > section, .gp-undrawn")) {
+    const waiting = all("article section > :not(section)");
+    let deadline = 0;
+    const nextFrame = async () => {
       await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
-      if (element.matches(".gp-undrawn")) element.figure.redraw();
-      else if (element.matches("section")) {
-        element.classList.add("laid-out");
-        element.getBoundingClientRect(); // lays it out now, which leaves the frame only its painting
+      deadline = performance.now() + SLICE;
+    };
+    while ("awaitingFonts" in root.dataset) await nextFrame(); // they would have all laid out again
+    while (waiting.length) {
+      if (performance.now() > deadline) await nextFrame();
+      // From where the reader is, who may have scrolled on meanwhile.
+      const ahead = waiting.findIndex((block) => block.getBoundingClientRect().bottom > 0);
+      const [block] = waiting.splice(ahead, 1);
+      block.classList.add("laid-out");
+      block.getBoundingClientRect(); // lays it out now, which leaves the frame only its painting
+      for (const { figure } of block.querySelectorAll(".gp-undrawn")) {
+        await nextFrame();
+        figure.redraw();
+        deadline = 0;
       }
+    }
+    for (const section of all("article > section > section")) {
+      await nextFrame();
+      section.classList.add("laid-out");
     }
   }
 
   /** Make whatever scrolls sideways a tab stop, so that the arrow keys can scroll it. */
   function focusScrollers() {
     const mark = (entries) => {
-      const scrolling = entries.map(({ target }) => target.scrollWidth > target.clientWidth);
+      // What a closed fold hides has no width, and asking for more would lay the fold out.
+      const scrolling = entries.map(
+        ({ target, contentRect }) => contentRect.width && target.scrollWidth > target.clientWidth,
+      );
       entries.forEach(({ target }, index) => {
         if (scrolling[index]) target.tabIndex = 0;
         else target.removeAttribute("tabindex");
       });
     };
-    // Measuring can lay out a hidden fold, which must not happen in the observer's own callback.
+    // Measuring can lay out the page, which must not happen in the observer's own callback.
     const observer = new ResizeObserver((entries) => requestAnimationFrame(() => mark(entries)));
     all("article :is(pre, table, .formula, span.math)").forEach((each) => observer.observe(each));
   }
@@ -112,8 +131,10 @@
 
   switchThemes();
   trackSections();
+  // The figures are mounted by then.
+  const laidOut = new Promise((go) => addEventListener("DOMContentLoaded", go)).then(layOutBlocks);
   addEventListener("load", async () => {
-    await layOutSections();
+    await laidOut;
     await document.fonts.ready;
     // WebKit can settle that while it delivers resizes, and then reports a new observer as a loop.
     await new Promise(requestAnimationFrame);

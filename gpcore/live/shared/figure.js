@@ -29,7 +29,7 @@ export class Figure {
 
   /**
    * `config` comes from the Python class. `onChange` is called after every change of state, and
-   * `onEdit` once the reader lets go. With `drawLater`, it is first drawn once the page has laid it out.
+   * `onEdit` once the reader lets go. With `drawLater`, it waits for the page to call `redraw`.
    */
   constructor(root, setup, config, options = {}) {
     const { state = config.start, onChange = () => {}, onEdit = () => {}, drawLater = false } = options;
@@ -82,14 +82,14 @@ export class Figure {
   /** Follows the page's width and colours. */
   #watchPage(root) {
     const fit = () => {
+      if (this.#isUndrawn) return;
       const resized = this.panels.filter((panel) => panel.measure()).length;
       // On a phone the controls stay in view over the panels, if they leave room for them.
       this.#inputs.classList.toggle("gp-sticky", this.#inputs.offsetHeight < innerHeight / 3);
       if (resized) this.redraw();
     };
     // Drawing changes the height, which must not happen inside the observer's own callback.
-    // The first drawing is the slowest, so it gets a task of its own.
-    const resize = new ResizeObserver(() => (this.#isUndrawn ? setTimeout(fit) : requestAnimationFrame(fit)));
+    const resize = new ResizeObserver(() => requestAnimationFrame(fit));
     resize.observe(root);
     // SVG follows the theme through CSS, but a canvas must be painted again.
     const repaint = () => {
