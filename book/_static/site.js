@@ -64,6 +64,13 @@
     }
   }
 
+  /** For a link followed meanwhile. Safari would lose its target as the blocks above it grew. */
+  function layOutAtOnce() {
+    delete root.dataset.atTop;
+    for (const { figure } of all(".gp-undrawn")) figure.redraw();
+    document.querySelector(":target")?.scrollIntoView();
+  }
+
   /** Make whatever scrolls sideways a tab stop, so that the arrow keys can scroll it. */
   function focusScrollers() {
     const mark = (entries) => {
@@ -133,6 +140,8 @@
   trackSections();
   // The figures are mounted by then.
   const laidOut = new Promise((go) => addEventListener("DOMContentLoaded", go)).then(layOutBlocks);
+  addEventListener("hashchange", layOutAtOnce);
+  laidOut.then(() => removeEventListener("hashchange", layOutAtOnce));
   addEventListener("load", async () => {
     await laidOut;
     await document.fonts.ready;
