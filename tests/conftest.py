@@ -34,9 +34,16 @@ def pytest_collection_modifyitems(items):
         # Two builds of the wheel at once would collide in the checkout.
         group = "package" if item.path.parent.name == "package" else item.parent.nodeid
         item.add_marker(pytest.mark.xdist_group(group))
-    # The package's worker builds the site. Meanwhile the other takes the tests that need none.
     need_site = {item.path for item in items if "site" in item.fixturenames}
-    items.sort(key=lambda item: (item.path.parent.name != "package", item.path in need_site))
+
+    def turn(item):
+        if item.path.parent.name == "package":
+            return 0  # its worker builds the site, while the other takes the tests that need none
+        if item.path.parent == ROOT / "tests":
+            return 3  # the mathematics: short files, so that the workers end together
+        return 2 if item.path in need_site else 1
+
+    items.sort(key=turn)
 
 
 @pytest.fixture(scope="session")
