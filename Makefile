@@ -6,6 +6,7 @@ BENCH := .venv-bench/bin
 .PHONY: html serve preview lab test lint experiments bench clean
 
 html: .venv/.book
+	@PYTHONPATH=book/_ext $(BIN)/python -m book_site.freshness . _build/html || \
 	$(BIN)/jupyter-book build . --warningiserror --nitpick --keep-going
 
 serve: html

@@ -7,6 +7,7 @@ import argparse
 import io
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tarfile
@@ -47,8 +48,10 @@ def time_build(title: str, output: Path) -> str:
     """Build the book as `make html` does, print the time, and return the log."""
     command = [str(Path(sys.executable).with_name("jupyter-book")), "build", str(ROOT)]
     flags = ["--warningiserror", "--nitpick", "--keep-going", "--path-output", str(output)]
+    check = [sys.executable, "-m", "book_site.freshness", str(ROOT), str(output / "_build/html")]
+    script = f"PYTHONPATH=book/_ext {shlex.join(check)} || {shlex.join([*command, *flags])}"
     start, before = time.perf_counter(), os.times()
-    log = run(*command, *flags, BOOK_CACHE=str(output / "outputs"))
+    log = run("sh", "-c", script, BOOK_CACHE=str(output / "outputs"))
     cpu = sum(os.times()[2:4]) - sum(before[2:4])
     print_row(title, round(time.perf_counter() - start), round(cpu))
     return log.decode()

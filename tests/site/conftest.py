@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -15,6 +16,8 @@ NOTEBOOK = "---\nfile_format: mystnb\nkernelspec: {name: python3, display_name: 
 class TinyBook:
     def __init__(self, root):
         self.root = root
+        variables = {name: value for name, value in os.environ.items() if "BOOK_" not in name}
+        self.variables = variables | {"PYTHONPATH": str(root)}
         shutil.copytree(ROOT / "gpcore", root / "gpcore")
         shutil.copy(ROOT / "_config.yml", root)
         (root / "book").mkdir()
@@ -35,10 +38,9 @@ class TinyBook:
 
     def start(self):
         command = [Path(sys.executable).with_name("jupyter-book"), "build", self.root, "-W"]
-        variables = {name: value for name, value in os.environ.items() if "BOOK_" not in name}
         return subprocess.Popen(
-            [*command, "--keep-going"],
-            env=variables | {"PYTHONPATH": str(self.root)},
+            [*command, "--nitpick", "--keep-going"],
+            env=self.variables,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
@@ -50,6 +52,20 @@ class TinyBook:
         log, _ = process.communicate()
         assert (process.returncode == 0) == succeeds, log
         return log
+
+    def is_current(self):
+        """Whether `make html` would leave the site as it is."""
+        with TemporaryDirectory() as tools:
+            Path(tools, "python").write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"')
+            Path(tools, "jupyter-book").write_text("#!/bin/sh\necho Building")
+            for tool in Path(tools).iterdir():
+                tool.chmod(0o755)
+            make = ["make", "-s", "-f", ROOT / "Makefile", "-o", ".venv/.book", f"BIN={tools}"]
+            result = subprocess.run(
+                [*make, "html"], cwd=self.root, env=self.variables, capture_output=True, text=True
+            )
+        assert "Traceback" not in result.stderr
+        return {"_build/html is up to date.\n": True, "Building\n": False}[result.stdout]
 
     def page(self, name):
         return (self.root / f"_build/html/book/{name}.html").read_text("utf-8")

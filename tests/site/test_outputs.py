@@ -21,10 +21,14 @@ def test_a_chapter_runs_again_only_if_its_code_or_the_package_changes(book, tmp_
     code = counted(runs, "from gpcore.answer import VALUE\nprint(f'value {VALUE}')")
     answer.write_text("VALUE = 41")
     book.write("one", "First words\n\n```{task} rbf\n```", code)
+    assert not book.is_current()
     book.build()
     assert "value 41" in book.page("one")
+    assert book.is_current()
 
     assert "no targets are out of date" in book.build()
+    (book.root / "_build/html/book/two.html").unlink()
+    assert not book.is_current()
 
     book.write("one", "Second words", code)
     book.write("two", code="print(6 * 111)")
@@ -34,9 +38,15 @@ def test_a_chapter_runs_again_only_if_its_code_or_the_package_changes(book, tmp_
     assert "666" in book.page("two")
     assert runs.read_text() == "x"
 
+    assert book.is_current()
     answer.write_text("VALUE = 420")
+    assert not book.is_current()
     book.build()
     assert "value 420" in book.page("one")
+
+    assert book.is_current()
+    book.write("one", "Third words", code)
+    assert not book.is_current()
 
 
 def test_a_failure_is_neither_stored_nor_forgotten(book, tmp_path):
@@ -48,6 +58,7 @@ def test_a_failure_is_neither_stored_nor_forgotten(book, tmp_path):
         assert "ZeroDivisionError" in log
         assert "stderr was found" in log
         assert "Exception ignored" not in log
+        assert not book.is_current()
     assert runs.read_text() == "xx"
 
 
@@ -61,6 +72,7 @@ def test_an_interrupted_build_keeps_what_had_finished_and_recovers(book, tmp_pat
             time.sleep(0.05)
         build.kill()
     go.touch()
+    assert not book.is_current()
     book.build()
     assert "666" in book.page("two")
     assert (first.read_text(), second.read_text()) == ("x", "xx")

@@ -4,10 +4,9 @@ import hashlib
 import json
 import platform
 from importlib.metadata import distributions
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-
-import gpcore
 
 
 def digest(*values: Any) -> str:
@@ -27,7 +26,9 @@ def of_files(*paths: Path) -> str:
 
 
 def of_package() -> str:
-    return of_files(Path(gpcore.__file__).parent)
+    spec = find_spec("gpcore")  # without the wait for its import
+    assert spec and spec.origin, "gpcore is not installed"
+    return of_files(Path(spec.origin).parent)
 
 
 def of_environment() -> str:
