@@ -6,15 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.site import OBSERVE
-from tests.browser.visit import PHONE, Visit
+from tests.browser.visit import ENDLESS_PATIENCE, PHONE, Visit
 
 OPACITY = "getComputedStyle(document.body).opacity"
-# So that the wait for the fonts does not depend on the machine. Playwright's clock would also hide
-# how the reader arrived, and the page would be laid out at once.
-ENDLESS_PATIENCE = """{
-  const wait = setTimeout;
-  window.setTimeout = (then, delay = 0) => delay < 1000 && wait(then, delay);
-}"""
 # Other browsers hold the reader's place when something above it grows.
 AS_IN_SAFARI = "document.documentElement.style.overflowAnchor = 'none'"
 

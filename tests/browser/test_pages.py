@@ -3,7 +3,8 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from tests.browser.visit import LAPTOP, PHONE, Visit
+from benchmarks.site import OBSERVE
+from tests.browser.visit import ENDLESS_PATIENCE, LAPTOP, PHONE, Visit
 from tests.pages import PAGES
 
 EVERY_PAGE = [*PAGES, "search", "_modules/gpcore/gp"]
@@ -57,7 +58,16 @@ SHOW_REPEATED_TOKENS = """(tokens, visibility) => {
 SHOWN = "(elements) => elements.filter((element) => element.checkVisibility()).length"
 
 
+def load(visit, name):
+    visit.page.add_init_script(OBSERVE + ENDLESS_PATIENCE)
+    visit.shift = visit.open(name).page.evaluate("totals.shift")
+    return visit.unfold()
+
+
 class OnEveryScreen:
+    def test_its_layout_stayed_still_as_it_loaded(self, visit):
+        assert visit.shift < 0.02  # the budget is 0.1, but a taller phone can shift five times more
+
     def test_every_formula_is_typeset(self, visit):
         assert visit.page.evaluate(UNTYPESET) == []
 
@@ -98,7 +108,7 @@ class TestOverHttpOnALightLaptop(OnEveryScreen):
     @classmethod
     def visit(cls, request, browser, site_url):
         with Visit(browser, site_url, viewport=LAPTOP, color_scheme="light") as visit:
-            yield visit.open(request.param).unfold()
+            yield load(visit, request.param)
 
     def test_the_code_of_each_cell_and_module_fits_its_box(self, visit):
         code = visit.page.locator(".cell > .cell_input pre, pre:has(.viewcode-block)")
@@ -126,7 +136,7 @@ class TestFromAFileOnADarkPhone(OnEveryScreen):
     @classmethod
     def visit(cls, request, browser, site):
         with Visit(browser, site.as_uri(), viewport=PHONE, color_scheme="dark") as visit:
-            yield visit.open(request.param).unfold()
+            yield load(visit, request.param)
 
     def test_it_shows_the_drawings_made_for_it(self, visit):
         images = visit.page.locator("picture.drawing img")

@@ -5,6 +5,12 @@ from urllib.parse import unquote, urlsplit
 LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 360, "height": 640}
 TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+# So that the wait for the fonts does not depend on the machine. Playwright's clock would also hide
+# how the reader arrived, and the page would be laid out at once.
+ENDLESS_PATIENCE = """{
+  const wait = setTimeout;
+  window.setTimeout = (then, delay = 0) => delay !== 1500 && wait(then, delay);
+}"""
 
 
 class Visit:
