@@ -27,8 +27,11 @@ def test_a_chapter_runs_again_only_if_its_code_or_the_package_changes(book, tmp_
     assert book.is_current()
 
     assert "no targets are out of date" in book.build()
-    (book.root / "_build/html/book/two.html").unlink()
+    built = book.root / "_build/html/book/two.html"
+    aside = built.rename(tmp_path / "aside")
     assert not book.is_current()
+    aside.rename(built)  # or its absence, not the edits below, would cause the next build
+    assert book.is_current()
 
     book.write("one", "Second words", code)
     book.write("two", code="print(6 * 111)")
