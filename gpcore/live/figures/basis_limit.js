@@ -2,7 +2,7 @@ import { linspace } from "../shared/arrays.js";
 import { editablePoints } from "../shared/drag.js";
 import { condition } from "../shared/gp.js";
 import { rbf } from "../shared/kernels.js";
-import { dot } from "../shared/linalg.js";
+import { dot, matvec } from "../shared/linalg.js";
 import { drawBumps, gaussianBasis, weightPosterior } from "../shared/basis.js";
 
 const xs = linspace(0, 10, 201);
@@ -18,8 +18,9 @@ export function bumpModel(bumps, width) {
   const kernel = (a, b) => weightVariance * dot(basis(a), basis(b));
   const limit = rbf({ lengthscale: Math.SQRT2 * width });
   // kernel(a, b) is limit(a, b) times the variance at their midpoint, so the gap is largest where a = b.
-  const gap = Math.max(...xs.map(basis).map((phi) => Math.abs(weightVariance * dot(phi, phi) - 1)));
-  return { centres, spacing, basis, weightVariance, kernel, limit, gap };
+  const Phi = xs.map(basis);
+  const gap = Math.max(...Phi.map((phi) => Math.abs(weightVariance * dot(phi, phi) - 1)));
+  return { centres, spacing, basis, Phi, weightVariance, kernel, limit, gap };
 }
 
 export default function setup(figure) {
@@ -39,7 +40,7 @@ export default function setup(figure) {
   editablePoints(figure, fit, "points", { label: "observations" });
 
   return ({ bumps, width, points }) => {
-    const { centres, spacing, basis, weightVariance, limit, gap } = bumpModel(bumps, width);
+    const { centres, spacing, basis, Phi, weightVariance, limit, gap } = bumpModel(bumps, width);
     const finite = weightPosterior(basis, points, { weightVariance, noiseVariance });
     const [X, y] = [points.map((p) => p[0]), points.map((p) => p[1])];
     const { mean, lower, upper } = condition(limit, X, y, { noiseVariance }).predict(xs);
@@ -49,8 +50,7 @@ export default function setup(figure) {
     for (const edge of [lower, upper]) fit.line(xs, edge, { ...DASHED, probe: "its band" });
     drawBumps(bumpPanel, centres, width);
 
-    const atFive = basis(5);
-    const covariances = xs.map((x) => weightVariance * dot(basis(x), atFive));
+    const covariances = matvec(Phi, basis(5)).map((product) => weightVariance * product);
     kernelPanel.update({ y: { domain: [0, Math.max(2, 1.05 * Math.max(...covariances))] } });
     kernelPanel.line(xs, covariances, { color: "prior", label: "bumps" });
     kernelPanel.line(xs, xs.map((x) => limit(x, 5)), { ...DASHED, label: "limit" });

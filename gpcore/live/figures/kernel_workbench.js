@@ -1,7 +1,8 @@
 import { argmax, geomspace, linspace } from "../shared/arrays.js";
 import { editablePoints } from "../shared/drag.js";
 import { condition } from "../shared/gp.js";
-import { add, linear, matern, multiply, periodic, rbf } from "../shared/kernels.js";
+import { add, gram, linear, matern, multiply, periodic, rbf } from "../shared/kernels.js";
+import { distancesBetween, lengthscaleSweep } from "../shared/lengthscale_sweep.js";
 
 const xs = linspace(0, 10, 201);
 const LENGTHSCALES = geomspace(0.1, 30, 80);
@@ -9,27 +10,29 @@ const NOISE_VARIANCE = 0.01;
 
 const hasLengthscale = (name) => name === "rbf" || name === "matern12";
 
-function build({ first, join, second, period }, lengthscale) {
-  const parts = {
-    rbf: rbf({ lengthscale }),
-    matern12: matern({ lengthscale, nu: 0.5 }),
-    linear: linear({ variance: 0.1, offset: 1 }),
-    periodic: periodic({ lengthscale: 2, period }),
-  };
-  if (join === "alone") return parts[first];
-  return { sum: add, product: multiply }[join](parts[first], parts[second]);
+const parts = (period, lengthscale) => ({
+  rbf: rbf({ lengthscale }),
+  matern12: matern({ lengthscale, nu: 0.5 }),
+  linear: linear({ variance: 0.1, offset: 1 }),
+  periodic: periodic({ lengthscale: 2, period }),
+});
+
+function bestLengthscale({ first, join, second, period }, X, y) {
+  // Fewer than two points score the same at every lengthscale.
+  if (!hasLengthscale(first) || X.length < 2) return 1;
+  const other = gram(parts(period)[second], X);
+  const joined = { alone: {}, sum: { plus: other }, product: { times: other } }[join];
+  const logLikelihood = lengthscaleSweep(distancesBetween(X), y, { rough: first === "matern12", ...joined });
+  return LENGTHSCALES[argmax(LENGTHSCALES.map((lengthscale) => logLikelihood(lengthscale, NOISE_VARIANCE)))];
 }
 
 /** The posterior at the best lengthscale, so that no kernel loses for want of tuning. */
 export function bestPosterior(state) {
   const [X, y] = [state.points.map((p) => p[0]), state.points.map((p) => p[1])];
-  // Fewer than two points score the same at every lengthscale.
-  const tried = hasLengthscale(state.first) && X.length > 1 ? LENGTHSCALES : [1];
-  const fits = tried.map((lengthscale) => ({
-    lengthscale,
-    ...condition(build(state, lengthscale), X, y, { noiseVariance: NOISE_VARIANCE }),
-  }));
-  return fits[argmax(fits.map((fit) => fit.logMarginalLikelihood))];
+  const lengthscale = bestLengthscale(state, X, y);
+  const { [state.first]: first, [state.second]: second } = parts(state.period, lengthscale);
+  const kernel = state.join === "alone" ? first : { sum: add, product: multiply }[state.join](first, second);
+  return { lengthscale, ...condition(kernel, X, y, { noiseVariance: NOISE_VARIANCE }) };
 }
 
 export default function setup(figure) {

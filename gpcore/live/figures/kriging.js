@@ -1,4 +1,4 @@
-import { clamp, range, remember, sum } from "../shared/arrays.js";
+import { clamp, range, remember } from "../shared/arrays.js";
 import { editablePoints } from "../shared/drag.js";
 import { condition } from "../shared/gp.js";
 import { cellCentres, contours, heatmap } from "../shared/heatmap.js";
@@ -20,19 +20,31 @@ function heightAt({ side, heights }, point) {
   return (1 - v) * along(heights[i]) + v * along(heights[i + 1]);
 }
 
+const cellsOf = remember((side, n) => {
+  const centres = cellCentres({ domain: [0, side] }, n);
+  return centres.flatMap((north) => centres.map((east) => [east, north]));
+});
+
 /** Maps of the posterior mean and standard deviation, in metres, on the cells of the ground. */
 export function krige(ground, points, lengthscale) {
   const n = ground.heights.length;
-  const centres = cellCentres({ domain: [0, ground.side] }, n);
-  const cells = centres.flatMap((north) => centres.map((east) => [east, north]));
+  const cells = cellsOf(ground.side, n);
   // In units of the prior, since the jitter is meant for a variance near 1.
   const y = points.map((point) => (heightAt(ground, point) - PRIOR.mean) / PRIOR.std);
   const { mean, std } = condition(matern({ lengthscale, nu: 1.5 }), points, y).predict(cells);
-  const rows = (values) => range(n).map((i) => values.slice(i * n, (i + 1) * n));
-  return {
-    mean: rows(mean.map((value) => PRIOR.mean + PRIOR.std * value)),
-    std: rows(std.map((value) => PRIOR.std * value)),
-  };
+  function inMetres(values, offset) {
+    for (let i = 0; i < values.length; i++) values[i] = offset + PRIOR.std * values[i];
+    return range(n).map((i) => values.slice(i * n, (i + 1) * n));
+  }
+  return { mean: inMetres(mean, PRIOR.mean), std: inMetres(std, 0) };
+}
+
+function rmsError(predicted, actual) {
+  let total = 0;
+  predicted.forEach((row, i) => {
+    for (let j = 0; j < row.length; j++) total += (row[j] - actual[i][j]) ** 2;
+  });
+  return Math.sqrt(total / (predicted.length * predicted[0].length));
 }
 
 export default function setup(figure) {
@@ -58,7 +70,6 @@ export default function setup(figure) {
     for (const panel of [stdPanel, real]) {
       panel.points(points.map((p) => p[0]), points.map((p) => p[1]), { radius: 2 });
     }
-    const squares = mean.map((row, i) => sum(row.map((value, j) => (value - heights[i][j]) ** 2)) / row.length);
-    figure.readout("RMS error", `${Math.sqrt(sum(squares) / squares.length).toFixed(0)} m`);
+    figure.readout("RMS error", `${rmsError(mean, heights).toFixed(0)} m`);
   };
 }

@@ -3,6 +3,7 @@ import { handle } from "../shared/drag.js";
 import { condition } from "../shared/gp.js";
 import { cellCentres, contours, heatmap } from "../shared/heatmap.js";
 import { rbf } from "../shared/kernels.js";
+import { distancesBetween, lengthscaleSweep } from "../shared/lengthscale_sweep.js";
 import { transpose } from "../shared/linalg.js";
 import { noiseSweep } from "../shared/noise_sweep.js";
 import { formatNumber, significant } from "../shared/scales.js";
@@ -13,12 +14,10 @@ const BARS = [-30, 30];
 const MAX_STEP = 0.1; // the longest step of gradient ascent, in the logarithms
 const DELTA = 1e-3; // for finite differences
 
-const model = ({ x, y }, lengthscale, noiseVariance) =>
-  condition(rbf({ lengthscale }), x, y, { noiseVariance });
-
 /** The [lengthscale, noise variance] pairs that gradient ascent visits from `start`, inside `limits`. */
 export function gradientAscent(data, start, limits) {
-  const logLikelihood = (u) => model(data, ...u.map(Math.exp)).logMarginalLikelihood;
+  const sweep = lengthscaleSweep(distancesBetween(data.x), data.y);
+  const logLikelihood = (u) => sweep(Math.exp(u[0]), Math.exp(u[1]));
   const path = [start.map(Math.log)];
   while (path.length < 200) {
     const u = path.at(-1);
@@ -90,7 +89,8 @@ export default function setup(figure) {
     const maximum = { color: "ink", radius: 3.5, hollow: true, probe: "local maximum" };
     map.points([across.at(-1)], [up.at(-1)], maximum);
 
-    const posterior = model(data, state.lengthscale, state.noise_variance);
+    const { lengthscale, noise_variance: noiseVariance } = state;
+    const posterior = condition(rbf({ lengthscale }), data.x, data.y, { noiseVariance });
     fit.prediction(xs, posterior.predict(xs));
     fit.points(data.x, data.y, { radius: 3 });
 

@@ -1,9 +1,9 @@
-import { argmax, linspace, once } from "../shared/arrays.js";
+import { argmax, linspace, once, zeros } from "../shared/arrays.js";
 import { heatmap } from "../shared/heatmap.js";
 import {
   MAP_AXES,
   MAP_SHAPE,
-  asMapRows,
+  asPercentRows,
   averagePrediction,
   mapCells,
   mapModels,
@@ -69,15 +69,15 @@ export default function setup(figure) {
   const predictions = new Array(cells.length);
   const predict = (i) => (predictions[i] ??= models()[i].predict());
   const exactAverage = once(() => averagePrediction(xs.length, posterior(), predict));
-  const surface = once(() => asMapRows(posterior().map((weight) => 100 * weight)));
+  const start = once(() => cells[argmax(posterior())].map(Math.log));
+  const surface = once(() => asPercentRows(posterior()));
   figure.prepare(...sweeps, posterior, ...predictionSteps(posterior, predict), exactAverage);
 
   return ({ steps, stride: stepSize, seed }) => {
     const [weights, exact] = [posterior(), exactAverage()];
-    const start = cells[argmax(weights)].map(Math.log);
-    const path = metropolis(weights, start, steps, stepSize, seed);
+    const path = metropolis(weights, start(), steps, stepSize, seed);
     const [before, last] = path.slice(-2);
-    const visits = cells.map(() => 0);
+    const visits = zeros(cells.length);
     for (const { cell } of path.slice(1)) visits[cell] += 1 / steps;
 
     heatmap(map, surface(), { domain: [0, 1], color: "posterior", label: "weight, %" });

@@ -1,11 +1,11 @@
-import { argmax, linspace, once, remember } from "../shared/arrays.js";
+import { argmax, linspace, once, remember, zeros } from "../shared/arrays.js";
 import { handle } from "../shared/drag.js";
 import { heatmap } from "../shared/heatmap.js";
 import { addScaled } from "../shared/linalg.js";
 import {
   MAP_AXES,
   MAP_SHAPE,
-  asMapRows,
+  asPercentRows,
   averagePrediction,
   mapCells,
   mapModels,
@@ -24,11 +24,12 @@ const xs = linspace(0, 10, 101);
 export function modeAndAverage({ x, y, moved }) {
   const sweeps = mapSweeps(x, xs);
   const models = [-1, 0, 1].map((height) => once(() => mapModels(sweeps, y.with(moved, height))));
+  const logLikelihoods = once(() => models.map((all) => all().map((model) => model.logMarginalLikelihood)));
   const weightsAt = remember((h) => {
-    const [below, level, above] = models.map((all) => all().map((model) => model.logMarginalLikelihood));
-    return weightsFrom(
-      level.map((value, i) => value + (h * (above[i] - below[i]) + h * h * (above[i] + below[i] - 2 * value)) / 2),
-    );
+    const logWeights = zeros(MAP_SHAPE[0] * MAP_SHAPE[1]);
+    const shares = [(h * (h - 1)) / 2, 1 - h * h, (h * (h + 1)) / 2]; // the parabola through three heights
+    logLikelihoods().forEach((values, k) => addScaled(logWeights, shares[k], values));
+    return weightsFrom(logWeights);
   });
   const predictions = new Array(MAP_SHAPE[0] * MAP_SHAPE[1]);
   function predict(i) {
@@ -66,8 +67,7 @@ export default function setup(figure) {
       panels[i].prediction(xs, prediction);
       panels[i].points(data.x, data.y.with(data.moved, height), { radius: 3 });
     });
-    const percent = asMapRows(weights.map((weight) => 100 * weight));
-    heatmap(map, percent, { domain: [0, 1], color: "posterior", label: "weight, %" });
+    heatmap(map, asPercentRows(weights), { domain: [0, 1], color: "posterior", label: "weight, %" });
     map.points([cells[best][0]], [cells[best][1]], { color: "ink", hollow: true, label: "MAP" });
 
     figure.readout("MAP lengthscale", cells[best][0]);

@@ -1,8 +1,9 @@
 import { argmax, geomspace, range, remember } from "../shared/arrays.js";
 import { handle } from "../shared/drag.js";
-import { condition, informationGain } from "../shared/gp.js";
+import { informationGain } from "../shared/gp.js";
 import { gainUpperBound } from "../shared/information.js";
 import { gram } from "../shared/kernels.js";
+import { lengthscaleSweep } from "../shared/lengthscale_sweep.js";
 import { cholesky, dot, matvec } from "../shared/linalg.js";
 import { dimScaledPrior, gammaPrior } from "../shared/priors.js";
 import { normals, uniforms } from "../shared/random.js";
@@ -20,15 +21,15 @@ const rows = range(N);
 const observe = remember((d) => {
   const X = rows.map((i) => uniforms(d, 0, i));
   const norms = X.map((x) => dot(x, x));
-  const squared = gram((i, j) => norms[i] + norms[j] - 2 * dot(X[i], X[j]), rows);
-  const kernel = (lengthscale) => (i, j) => Math.exp(-squared[i][j] / (2 * lengthscale * lengthscale));
+  const distances = gram((i, j) => Math.sqrt(norms[i] + norms[j] - 2 * dot(X[i], X[j])), rows);
+  const kernel = (lengthscale) => (i, j) => Math.exp(-((distances[i][j] / lengthscale) ** 2) / 2);
   const truth = Math.sqrt(d) / 2;
   const y = matvec(cholesky(gram(kernel(truth), rows), NOISE_VARIANCE), normals(N, 1));
-  const logLikelihood = (k) => condition(k, rows, y, { noiseVariance: NOISE_VARIANCE }).logMarginalLikelihood;
-  const independent = logLikelihood((i, j) => Number(i === j));
-  // Where even the nearest two points have a correlation below e⁻³⁰, K is the identity.
-  const nearest = Math.min(...squared.map((row, i) => Math.min(...row.slice(0, i))));
-  const likelihood = lengthscales.map((l) => (nearest > 60 * l * l ? 0 : logLikelihood(kernel(l)) - independent));
+  const logLikelihood = lengthscaleSweep(distances, y);
+  // Up to this lengthscale even the nearest two points have a correlation below e⁻³², and K is the identity.
+  const shortest = Math.min(...distances.map((row, i) => Math.min(...row.slice(0, i)))) / 8;
+  const independent = logLikelihood(shortest, NOISE_VARIANCE);
+  const likelihood = lengthscales.map((l) => (l < shortest ? 0 : logLikelihood(l, NOISE_VARIANCE) - independent));
   return { X, y, truth, kernel, likelihood };
 });
 

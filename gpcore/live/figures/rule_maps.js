@@ -1,4 +1,4 @@
-import { argmax, linspace, range, remember } from "../shared/arrays.js";
+import { argmax, linspace, once, range, remember } from "../shared/arrays.js";
 import { gaussianBasis } from "../shared/basis.js";
 import { editablePoints } from "../shared/drag.js";
 import { condition } from "../shared/gp.js";
@@ -58,7 +58,21 @@ export function acquisitions(X, seed) {
   return { y, best, mean, std, scores };
 }
 
-const acquisitionsOf = remember(acquisitions);
+/** What the maps show for some evaluations, whichever rule is chosen. */
+const mapsOf = remember((X, seed) => {
+  const { y, best, mean, std, scores } = acquisitions(X, seed);
+  const rules = Object.entries(scores).map(([rule, values]) => {
+    const ranked = once(() => Float64Array.from(values).sort());
+    return [rule, { rows: asRows(values), ranked, next: candidates[argmax(values)] }];
+  });
+  return { y, best, mean: asRows(mean), std: asRows(std), rules: Object.fromEntries(rules) };
+});
+
+const truthOf = remember((seed) => {
+  const { values } = hidden(seed);
+  const minimum = Math.min(...values);
+  return { rows: asRows(values), minimum, minimiser: candidates[values.indexOf(minimum)] };
+});
 
 const mark = (panel, [x1, x2], style) => panel.points([x1], [x2], style);
 
@@ -70,35 +84,32 @@ export default function setup(figure) {
     map(title, { span: 6, narrowSpan: 6, height: 170 }),
   );
   editablePoints(figure, choice, "points", { label: "evaluations", radius: 4, alsoOn: [means, stds] });
-  const next = ({ points, seed }, rule) => candidates[argmax(acquisitionsOf(points, seed).scores[rule])];
-  const step = figure.button("Evaluate its choice", (state) => ({
-    points: [...state.points, next(state, state.rule)],
+  const step = figure.button("Evaluate its choice", ({ points, seed, rule }) => ({
+    points: [...points, mapsOf(points, seed).rules[rule].next],
   }));
   figure.prepare(
-    ({ seed }) => hidden(seed),
+    ({ seed }) => truthOf(seed),
     ({ seed, points }) => priorSample(seed, points.length),
-    ({ seed, points }) => acquisitionsOf(points, seed),
+    ({ seed, points }) => mapsOf(points, seed),
   );
 
-  return (state) => {
-    const { rule, reveal, points, seed } = state;
-    const { y, best, mean, std, scores } = acquisitionsOf(points, seed);
-    const truth = hidden(seed).values;
-    const ranked = Float64Array.from(scores[rule]).sort();
-    const [low, high] = [ranked[ranked.length / 2], ranked.at(-1)];
+  return ({ rule, reveal, points, seed }) => {
+    const { y, best, mean, std, rules } = mapsOf(points, seed);
+    const { rows: scores, ranked, next: chosen } = rules[rule];
+    const [median, highest] = [ranked()[candidates.length / 2], ranked().at(-1)];
+    const truth = truthOf(seed);
     choice.update({ title: RULES[rule].title });
     means.update({ title: reveal ? "The function" : "Mean" });
 
     // Only the better half is coloured, and short of full depth, so that marks on a maximum show.
-    const domain = [low, low + 1.7 * (high - low || 1)];
-    heatmap(choice, asRows(scores[rule]), { domain, color: "accent", smooth: true });
-    const surface = asRows(reveal ? truth : mean);
+    const domain = [median, median + 1.7 * (highest - median || 1)];
+    heatmap(choice, scores, { domain, color: "accent", smooth: true });
+    const surface = reveal ? truth.rows : mean;
     heatmap(means, surface, { domain: [-3, 3], negative: "posterior", label: "value", smooth: true });
     contours(means, surface, [-2, -1, 0, 1, 2]);
-    heatmap(stds, asRows(std), { domain: [0, 1], color: "muted", label: "std", smooth: true });
+    heatmap(stds, std, { domain: [0, 1], color: "muted", label: "std", smooth: true });
 
-    const chosen = next(state, rule);
-    const choices = Object.keys(RULES).map((key) => next(state, key));
+    const choices = Object.keys(RULES).map((key) => rules[key].next);
     for (const panel of [choice, means, stds]) {
       const [radius, label] = panel === choice ? [9, "its choice"] : [6, ""];
       mark(panel, chosen, { color: "accent", radius, hollow: true, label });
@@ -109,15 +120,12 @@ export default function setup(figure) {
       panel.points(points.map((p) => p[0]), points.map((p) => p[1]), { radius: 3 });
     }
     if (points.length) mark(choice, points[y.indexOf(best)], { radius: 8, opacity: 0.3, label: "best so far" });
-    if (reveal) {
-      const lowest = candidates[argmax(truth.map((value) => -value))];
-      for (const panel of [choice, means]) mark(panel, lowest, { color: "truth", label: "minimum" });
-    }
+    if (reveal) for (const panel of [choice, means]) mark(panel, truth.minimiser, { color: "truth", label: "minimum" });
 
     step.disabled = points.length >= figure.specs.points.limit;
     figure.readout("Evaluations", points.length);
     figure.readout("Best so far", points.length ? best : "none");
-    if (reveal) figure.readout("Minimum", Math.min(...truth));
+    if (reveal) figure.readout("Minimum", truth.minimum);
     if (points.some((point) => String(point) === String(chosen))) {
       figure.note(`${RULES[rule].name} asks again for a point that it already has.`);
     }

@@ -9,23 +9,23 @@ const PATHS_SHOWN = 8;
 const xs = range(3 * BINS).map((i) => (i + 0.5) / (3 * BINS));
 const kernel = matern({ lengthscale: 0.15 });
 
-/** The posterior given [x, y] points, and the draws made from it so far. */
+/** The prediction given [x, y] points, and the draws made from the posterior so far. */
 const posteriorOf = remember((points, seed) => {
   const [X, y] = [points.map((p) => p[0]), points.map((p) => p[1])];
   const posterior = condition(kernel, X, y, { noiseVariance: NOISE_VARIANCE });
-  return { posterior, sample: posterior.sampler(xs, seed), drawn: [] };
+  return { prediction: posterior.predict(xs), sample: posterior.sampler(xs, seed), drawn: [] };
 });
 
 /** Draws from the posterior, and the place and value of each one's minimum. */
 export function thompson(points, count, seed) {
-  const { posterior, sample, drawn } = posteriorOf(points, seed);
+  const { prediction, sample, drawn } = posteriorOf(points, seed);
   while (drawn.length < count) {
     const path = sample(drawn.length);
     const value = Math.min(...path);
     drawn.push({ path, value, place: xs[path.indexOf(value)] });
   }
   const [paths, places, values] = ["path", "place", "value"].map((part) => drawn.slice(0, count).map((draw) => draw[part]));
-  return { posterior, paths, places, values };
+  return { prediction, paths, places, values };
 }
 
 export default function setup(figure) {
@@ -41,8 +41,8 @@ export default function setup(figure) {
   const step = figure.button("Draw another", ({ draws }) => ({ draws: draws + 1 }));
 
   return ({ draws, points, seed }) => {
-    const { posterior, paths, places, values } = thompson(points, draws, seed);
-    model.prediction(xs, posterior.predict(xs), { width: 1.5, bandLabel: "95% band" });
+    const { prediction, paths, places, values } = thompson(points, draws, seed);
+    model.prediction(xs, prediction, { width: 1.5, bandLabel: "95% band" });
     model.paths(xs, paths.slice(-PATHS_SHOWN, -1), { color: "posterior", width: 0.8, opacity: 0.4, probe: false });
     model.points(places, values, { color: "accent", radius: 2, opacity: 0.5, label: "minima", probe: false });
     model.line(xs, paths.at(-1), { color: "accent", label: "latest draw" });

@@ -43,6 +43,6 @@ const offsets = linspace(-3.5, 3.5, 43);
 const bump = offsets.map((offset) => Math.exp(-(offset ** 2) / 2));
 
 export function drawBumps(panel, centres, width) {
-  const curves = centres.map((centre) => [offsets.map((offset) => centre + width * offset), bump]);
-  panel.lines(curves, { color: "prior", width: 1.1, opacity: 0.75 });
+  const style = { color: "prior", width: 1.1, opacity: 0.75 };
+  panel.copies(offsets.map((offset) => width * offset), bump, centres, style);
 }

@@ -77,9 +77,10 @@ export function condition(kernel, X, y, { noiseVariance = 0, mean = 0 } = {}) {
     const { products: mean, squares: variance } = productsAndSquares(L, alpha, xs.length, (k, i) => {
       for (let j = 0; j < X.length; j++) k[j] = kernel(xs[i], X[j]);
     });
-    for (let i = 0; i < xs.length; i++) {
+    for (let i = 0, prior; i < xs.length; i++) {
+      if (i === 0 || !kernel.isStationary) prior = kernel(xs[i], xs[i]);
       mean[i] += m(xs[i]);
-      variance[i] = Math.max(kernel(xs[i], xs[i]) - variance[i], 0) + (noisy ? noiseVariance : 0);
+      variance[i] = Math.max(prior - variance[i], 0) + (noisy ? noiseVariance : 0);
     }
     return withBand(mean, variance);
   }

@@ -39,9 +39,12 @@ function isNew(record, panel, values, settings) {
   return true;
 }
 
-function pixels(values, [low, high], above, below, upwards) {
+const images = new WeakMap(); // each panel's, since making one takes as long as filling it
+
+function pixels(panel, values, [low, high], above, below, upwards) {
   const [rows, columns] = [values.length, values[0].length];
-  const image = new ImageData(columns, rows);
+  let image = images.get(panel);
+  if (image?.width !== columns || image.height !== rows) images.set(panel, (image = new ImageData(columns, rows)));
   const { data } = image;
   const diverges = below !== undefined;
   for (let i = 0; i < rows; i++) {
@@ -71,7 +74,7 @@ export function heatmap(panel, values, { domain, color = "prior", negative, labe
   const settings = [domain, panel.channels(color), negative && panel.channels(negative), risesUpwards(panel)];
   if (isNew(painted, panel, values, settings)) {
     setAttributes(canvas, { width: values[0].length, height: values.length });
-    canvas.getContext("2d").putImageData(pixels(values, ...settings), 0, 0);
+    canvas.getContext("2d").putImageData(pixels(panel, values, ...settings), 0, 0);
   }
   const { left, top, width, height } = panel.area;
   const rendering = `image-rendering: ${smooth ? "auto" : "pixelated"}`;

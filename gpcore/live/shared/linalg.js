@@ -1,6 +1,7 @@
-// Dense linear algebra for the few hundred points of a figure.
+// Dense linear algebra for the few hundred points of a figure. The rows of a triangular factor
+// stop at its diagonal, and what lies beyond the end of a row is zero.
 
-import { sum, zeros } from "./arrays.js";
+import { range, zeros } from "./arrays.js";
 
 /** The sum of a[i] b[i] over the first n entries. */
 export function dot(a, b, n = a.length) {
@@ -10,9 +11,9 @@ export function dot(a, b, n = a.length) {
 }
 
 export function transpose(A) {
-  const columns = (A[0] ?? []).map(() => zeros(A.length));
+  const columns = range(Math.max(0, ...A.map((row) => row.length))).map(() => zeros(A.length));
   for (let i = 0; i < A.length; i++) {
-    for (let j = 0; j < columns.length; j++) columns[j][i] = A[i][j];
+    for (let j = 0; j < A[i].length; j++) columns[j][i] = A[i][j];
   }
   return columns;
 }
@@ -62,14 +63,9 @@ function solveFourLower(L, n, a, b, c, d) {
   }
 }
 
-/** The lower triangular L with L Lᵀ = A + jitter I, for the n by n matrix with A[i][j] = entry(i, j). */
-export function choleskyOf(n, entry, jitter = 0) {
-  const L = [];
-  for (let i = 0; i < n; i++) {
-    const row = zeros(n);
-    for (let j = 0; j <= i; j++) row[j] = entry(i, j);
-    L.push(row);
-  }
+/** Turns the lower triangle of A, in place, into the L with L Lᵀ = A + jitter I. */
+export function factorise(L, jitter) {
+  const n = L.length;
   for (let i = 0, solved = 0; i < n; i++) {
     if (i % 4 === 0 && i + 3 < n) solveFourLower(L, (solved = i), L[i], L[i + 1], L[i + 2], L[i + 3]);
     else if (i % 4 === 0) solved = 0;
@@ -80,6 +76,17 @@ export function choleskyOf(n, entry, jitter = 0) {
     row[i] = Math.sqrt(pivot);
   }
   return L;
+}
+
+/** The lower triangular L with L Lᵀ = A + jitter I, for the n by n matrix with A[i][j] = entry(i, j). */
+export function choleskyOf(n, entry, jitter = 0) {
+  const L = [];
+  for (let i = 0; i < n; i++) {
+    const row = zeros(i + 1);
+    for (let j = 0; j <= i; j++) row[j] = entry(i, j);
+    L.push(row);
+  }
+  return factorise(L, jitter);
 }
 
 export const cholesky = (A, jitter = 0) => choleskyOf(A.length, (i, j) => A[i][j], jitter);
@@ -124,7 +131,11 @@ export function solveUpper(L, b) {
 export const choleskySolve = (L, b) => solveUpper(L, solveLower(L, b));
 
 /** log det(L Lᵀ). */
-export const logDeterminant = (L) => 2 * sum(L.map((row, i) => Math.log(row[i])));
+export function logDeterminant(L) {
+  let total = 0;
+  for (let i = 0; i < L.length; i++) total += Math.log(L[i][i]);
+  return 2 * total;
+}
 
 /** Rotates two vectors, in place, until they are orthogonal. Says whether they needed it. */
 function rotate(a, b, tolerance) {

@@ -1,9 +1,10 @@
 // Chapter 14's models: an RBF kernel at every cell of a map of lengthscale and noise variance.
 
-import { once, range, sum, zeros } from "./arrays.js";
+import { argmax, once, range, sum, zeros } from "./arrays.js";
 import { withBand } from "./gp.js";
 import { cellCentres } from "./heatmap.js";
 import { rbf } from "./kernels.js";
+import { addScaled } from "./linalg.js";
 import { noiseSweep } from "./noise_sweep.js";
 
 export const MAP_AXES = {
@@ -33,20 +34,29 @@ export const predictionSteps = (weights, predict) =>
     for (let i = row * MAP_SHAPE[0]; i < (row + 1) * MAP_SHAPE[0]; i++) if (weights()[i] > NEGLIGIBLE) predict(i);
   });
 
-/** A value for each cell, as the rows of a heat map. */
-export const asMapRows = (values) =>
-  range(MAP_SHAPE[1]).map((i) => values.slice(i * MAP_SHAPE[0], (i + 1) * MAP_SHAPE[0]));
+/** The cells' weights in per cent, as the rows of a heat map. */
+export function asPercentRows(weights) {
+  const percent = zeros(weights.length);
+  addScaled(percent, 100, weights);
+  return range(MAP_SHAPE[1]).map((i) => percent.slice(i * MAP_SHAPE[0], (i + 1) * MAP_SHAPE[0]));
+}
 
 /** Weights that sum to 1, from their logarithms. */
 export function weightsFrom(logWeights) {
-  const highest = Math.max(...logWeights);
-  const weights = logWeights.map((logWeight) => Math.exp(logWeight - highest));
+  const highest = logWeights[argmax(logWeights)];
+  const weights = zeros(logWeights.length);
+  for (let i = 0; i < weights.length; i++) weights[i] = Math.exp(logWeights[i] - highest);
   const total = sum(weights);
-  return weights.map((weight) => weight / total);
+  for (let i = 0; i < weights.length; i++) weights[i] /= total;
+  return weights;
 }
 
 /** The weight of the mode with the long lengthscale: the cells beyond the saddle at ℓ = 1.4. */
-export const smoothModeWeight = (cells, weights) => sum(weights.filter((_, i) => cells[i][0] > 1.4));
+export function smoothModeWeight(cells, weights) {
+  let total = 0;
+  for (let i = 0; i < cells.length; i++) if (cells[i][0] > 1.4) total += weights[i];
+  return total;
+}
 
 /**
  * The mean and band of a weighted average of `predict(i)`, at n inputs. Negligible weights are

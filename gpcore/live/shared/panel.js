@@ -6,7 +6,7 @@
 import { entry, linspace } from "./arrays.js";
 import { paint, pathPoint, setText } from "./dom.js";
 import { Frame } from "./frame.js";
-import { bandPath, linePath } from "./polyline.js";
+import { bandPath, linePath, relativeSteps } from "./polyline.js";
 import { Probe } from "./probe.js";
 import { readBand, readBars, readLine, readPoints, readSpan, readSpread } from "./readings.js";
 
@@ -66,6 +66,13 @@ export class Panel extends Frame {
   lines(curves, style) {
     this.stroke(curves.map(([xs, ys]) => linePath(this, xs, ys)).join(""), style);
     for (const [xs, ys] of curves) this.probe.add(readLine(this, xs, ys), style);
+  }
+
+  /** One line, moved along a linear x axis by each of the `shifts`. Its corners are found only once. */
+  copies(xs, ys, shifts, style) {
+    const steps = relativeSteps(this, xs, ys);
+    this.stroke(shifts.map((shift) => `M${this.#pixel(xs[0] + shift, ys[0])}${steps}`).join(""), style);
+    for (const shift of shifts) this.probe.add((place) => readLine(this, xs.map((x) => x + shift), ys)(place), style);
   }
 
   /** Sample paths of one colour, each fainter than the last so that the eye can follow one. */

@@ -41,6 +41,12 @@ export function linePath({ x, y }, xs, ys) {
   return d;
 }
 
+/** A line from its first point on, in relative steps, so that it can be drawn from anywhere. */
+export function relativeSteps({ x, y }, xs, ys) {
+  const kept = corners(x, y, xs, ys, 0, xs.length).split("L").map((corner) => corner.split(","));
+  return kept.slice(1).map(([atX, atY], i) => `l${pathPoint(atX - kept[i][0], atY - kept[i][1])}`).join("");
+}
+
 /** The region between two edges, each an array or a number. */
 export function bandPath({ x, y }, xs, lower, upper) {
   const edge = (along, values) =>
