@@ -272,8 +272,10 @@ def grips(figure):
 
 def towards_the_middle(grip):
     """A drag that stays within the panel, wherever the grip starts."""
-    left, top = grip.evaluate("grip => [grip.style.left, grip.style.top].map(parseFloat)")
-    return (-45 if left > 55 else 45), (-30 if top > 45 else 30)
+    own, plot = grip.bounding_box(), grip.locator("..").bounding_box()
+    left = (own["x"] + own["width"] / 2 - plot["x"]) / plot["width"]
+    top = (own["y"] + own["height"] / 2 - plot["y"]) / plot["height"]
+    return (-45 if left > 0.55 else 45), (-30 if top > 0.45 else 30)
 
 
 # Before the swipes of the next test: a tap on a page that still glides only stops it.

@@ -45,6 +45,17 @@ export function keepChildren(element, count, make) {
   return element.children;
 }
 
+/** Makes `children` the element's children. Those already in order stay, and so keep their style and layout. */
+export function placeChildren(element, children) {
+  const kept = new Set(children);
+  for (const child of [...element.children]) if (!kept.has(child)) child.remove();
+  let next = element.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = child.nextElementSibling;
+    else element.insertBefore(child, next);
+  }
+}
+
 export const plainText = (text) => text.replace(SUBSCRIPT, " $1");
 
 export const paint = (color) => `var(--gp-${color})`;

@@ -148,18 +148,21 @@ export function editablePoints(figure, panel, name, { y = () => 0, alsoOn = [], 
     panel.points(list.map((p) => p[0]), list.map((p) => p[1]), { radius: 5.5, ...style });
     while (grips.length > list.length) grips.pop().remove();
     while (grips.length < list.length) grips.push(gripFor(grips.length));
-    list.forEach((values, i) => {
-      const where = spec.y ? formatPlace(...values) : formatNumber(values[0], 4);
-      const keys = "Arrow keys move it, Enter types its place, Delete removes it.";
-      grips[i].place(values, where, `Point ${i + 1} at ${where}. ${keys}`);
-    });
+    list.forEach((values, i) => grips[i].place(values));
     if (selected >= grips.length) select(undefined);
-    adder.disabled = list.length >= spec.limit;
-    remover.disabled = list.length === 0;
+  });
+  figure.onText(() => {
+    grips.forEach((grip, i) => {
+      const where = spec.y ? formatPlace(...grip.values) : formatNumber(grip.values[0], 4);
+      const keys = "Arrow keys move it, Enter types its place, Delete removes it.";
+      grip.write(where, `Point ${i + 1} at ${where}. ${keys}`);
+    });
+    writeFields();
+    adder.disabled = grips.length >= spec.limit;
+    remover.disabled = grips.length === 0;
     if (adder.disabled) figure.hint(full);
     else figure.hint(usage, byTouch);
   });
-  figure.onText(writeFields);
 }
 
 /**
@@ -194,9 +197,12 @@ export function handle(figure, panel, { x, y, label, color = "accent", jump = tr
     const [atX, atY] = axes.map(valueOf);
     panel.points([atX], [atY], { color, radius: 12, opacity: 0.25, probe: false });
     panel.points([atX], [atY], { color, radius: 6.5, probe: false });
+    grip.place([atX, atY]);
+  });
+  figure.onText(() => {
     const values = traits.map(valueOf);
     const where = values.length > 1 ? formatPlace(...values) : formatNumber(values[0], 4);
-    grip.place([atX, atY], where, `${label} at ${where}. Arrow keys move it.`);
+    grip.write(where, `${label} at ${where}. Arrow keys move it.`);
+    fields.forEach((field, i) => field.show(figure.state[typed[i]]));
   });
-  figure.onText(() => fields.forEach((field, i) => field.show(figure.state[typed[i]])));
 }

@@ -23,7 +23,7 @@ export class Figure {
   #message = html("div", { class: "gp-message", "aria-live": "polite" });
   #grid = html("div", { class: "gp-panels" });
   #readouts = html("dl", { class: "gp-readouts" });
-  #readoutTexts = [];
+  #readoutValues = [];
   #note = html("div", { class: "gp-note", role: "status" });
   #noteText = "";
   #hint = html("span", { class: "gp-hint" });
@@ -51,7 +51,7 @@ export class Figure {
     this.state = state;
     this.#onChange = onChange;
     this.#edits = new Edits(root, this.#life.signal, () => {
-      this.#writeText();
+      if (this.#textTimer) this.#writeText();
       onEdit();
     });
     this.footer = html("div", { class: "gp-footer" }, this.#hint);
@@ -191,8 +191,7 @@ export class Figure {
 
   /** Shows a labelled number or text under the panels. Call it while drawing. */
   readout(label, value) {
-    const text = typeof value === "number" ? formatNumber(value) : value;
-    this.#readoutTexts.push([label, text]);
+    this.#readoutValues.push([label, value]);
   }
 
   /** Shows one sentence about the present state. Call it while drawing. */
@@ -250,7 +249,7 @@ export class Figure {
 
   redraw() {
     if (this.#isUndrawn) this.panels.forEach((panel) => panel.measure());
-    [this.#noteText, this.#readoutTexts] = ["", []];
+    [this.#noteText, this.#readoutValues] = ["", []];
     this.panels.forEach((panel) => panel.begin());
     this.#draw(this.state);
     this.#overlays.forEach((draw) => draw(this.state));
@@ -273,8 +272,11 @@ export class Figure {
     this.#undoButton.disabled = this.#edits.isEmpty;
     this.#controls.forEach((control, name) => control.write?.(this.state[name]));
     this.#writers.forEach((write) => write());
-    const rows = keepChildren(this.#readouts, this.#readoutTexts.length, () => html("div", {}, html("dt"), html("dd")));
-    this.#readoutTexts.forEach((texts, i) => texts.forEach((text, j) => setText(rows[i].children[j], text)));
+    const rows = keepChildren(this.#readouts, this.#readoutValues.length, () => html("div", {}, html("dt"), html("dd")));
+    this.#readoutValues.forEach(([label, value], i) => {
+      setText(rows[i].children[0], label);
+      setText(rows[i].children[1], typeof value === "number" ? formatNumber(value) : value);
+    });
     setText(this.#note, this.#noteText);
   }
 }

@@ -1,7 +1,8 @@
 // A panel's frame: its title, axes and legend, and the layer that holds its marks.
 // It is drawn at its real size in pixels, so that text is as legible on a phone as on a laptop.
 
-import { html, keepChildren, paint, plainText, setAttributes, setText, svg, uniqueId } from "./dom.js";
+import { html, keepChildren, plainText, setAttributes, setText, svg, uniqueId } from "./dom.js";
+import { Legend } from "./legend.js";
 import { Marks } from "./marks.js";
 import { formatTicks, makeScale, ticksOf } from "./scales.js";
 
@@ -12,15 +13,14 @@ export class Frame {
   #options;
   #grid = svg("path", { class: "gp-grid" });
   #axisLine = svg("path");
-  #ticks = [svg("g"), svg("g", { class: "gp-end" })];
+  #ticks = [svg("text"), svg("text", { class: "gp-end" })]; // one element for an axis is laid out sooner than many
   #labels = [svg("text", { class: "gp-label" }), svg("text", { class: "gp-label" })];
   #clip = svg("rect");
   #clipId = uniqueId();
   #marks = new Marks(this.#clipId);
   #title = html("div", { class: "gp-title" });
-  #legend = html("div", { class: "gp-legend" });
+  #legend = new Legend();
   #svg;
-  #entries = new Map();
   #drawn = {};
   #width = 0;
   #stacks;
@@ -37,7 +37,7 @@ export class Frame {
     this.#svg = svg("svg", { "aria-hidden": true }, clipPath, this.#grid, axes, this.#marks.element);
     this.plot = html("div", { class: "gp-plot" }, this.#svg);
     const style = `--span: ${span}; --narrow-span: ${narrowSpan}; --lecture-span: ${lectureSpan}`;
-    this.element = html("div", { class: "gp-panel", style }, this.#title, this.plot, this.#legend);
+    this.element = html("div", { class: "gp-panel", style }, this.#title, this.plot, this.#legend.element);
   }
 
   get title() {
@@ -119,7 +119,7 @@ export class Frame {
 
   begin() {
     this.#marks.begin();
-    this.#entries.clear();
+    this.#legend.begin();
   }
 
   /** Draws one SVG element. */
@@ -128,23 +128,22 @@ export class Frame {
   }
 
   /** Adds a legend entry. The swatch is "line", "dashed", "area", "dot", "ring" or "ramp". */
-  legend(label, swatch, { color, opacity = 1, style = "", ends = [] }) {
-    if (!label || this.#entries.has(label)) return;
-    style = `color: ${paint(color)}; opacity: ${opacity}; ${style}`;
-    this.#entries.set(label, { label, swatch, style, ends });
+  legend(label, swatch, look) {
+    if (label) this.#legend.add(label, swatch, look);
   }
 
   end() {
     this.#marks.end();
+    this.#legend.end();
+    if (this.#drawn.area === this.area) return; // neither updated nor measured since
+    this.#drawn.area = this.area;
     const { title, x, y } = this.#options;
-    const entries = [...this.#entries.values()];
     this.#ifChanged("title", [title, this.area.left], () => {
       setText(this.#title, title);
       this.plot.setAttribute("aria-label", `${plainText(title) || "Plot"}. Arrow keys read its values.`);
       this.element.style.setProperty("--indent", `${this.area.left}px`);
     });
     this.#ifChanged("axes", [x, y, this.size], () => this.#drawAxes());
-    this.#ifChanged("legend", entries, () => this.#legend.replaceChildren(...entries.map(key)));
   }
 
   #ifChanged(part, inputs, draw) {
@@ -174,15 +173,8 @@ export class Frame {
   }
 }
 
-function writeTicks(group, axis, ticks, placeOf) {
-  const elements = keepChildren(group, ticks.length, () => svg("text"));
+function writeTicks(text, axis, ticks, placeOf) {
+  const elements = keepChildren(text, ticks.length, () => svg("tspan"));
   const texts = axis.format ? ticks.map((tick) => axis.format(tick)) : formatTicks(ticks);
   ticks.forEach((tick, i) => setText(setAttributes(elements[i], placeOf(tick)), texts[i]));
-}
-
-function key({ label, swatch, style, ends }) {
-  const sample = html("span", { class: `gp-swatch gp-${swatch}`, style });
-  const name = setText(html("span"), label);
-  const parts = ends.length ? [name, ends[0], sample, ends[1]] : [sample, name];
-  return html("span", { class: "gp-key" }, ...parts);
 }

@@ -59,7 +59,6 @@ function watchPointer(panel, grips) {
 export class Grip {
   element = html("div", { class: "gp-grip", tabindex: 0, role: "application" });
   #panel;
-  #values;
 
   /** `move(values, byKey)` gets the values that the grip is taken to. */
   constructor(panel, trait, move) {
@@ -72,19 +71,27 @@ export class Grip {
       const steps = arrowSteps(event);
       if (!steps) return;
       event.preventDefault();
-      move([panel.x.step(this.#values[0], steps[0]), panel.y.step(this.#values[1], steps[1])], true);
+      move([panel.x.step(this.values[0], steps[0]), panel.y.step(this.values[1], steps[1])], true);
     });
     panel.plot.append(this.element);
   }
 
-  /** Puts the grip at [x, y]. `where` is its tag, and `label` is for a screen reader. */
-  place([x, y], where, label) {
+  /** Puts the grip at [x, y], by a transform, which needs no layout. */
+  place([x, y]) {
     const panel = this.#panel;
     const { left, right, top, bottom } = panel.area;
-    this.#values = [x, y];
-    this.pixel = [clamp(panel.x(x), left, right), clamp(panel.y(y), top, bottom)];
-    const style = `${panel.position(...this.pixel)} --across: ${(this.pixel[0] - left) / (right - left)}`;
-    setAttributes(this.element, { style, "data-at": where, "aria-label": plainText(label) });
+    this.values = [x, y];
+    const pixel = [clamp(panel.x(x), left, right), clamp(panel.y(y), top, bottom)];
+    if (pixel[0] === this.pixel?.[0] && pixel[1] === this.pixel[1]) return;
+    this.pixel = pixel;
+    this.element.style.transform = `translate(${pixel[0]}px, ${pixel[1]}px)`;
+  }
+
+  /** `where` is its tag, and `label` is for a screen reader. */
+  write(where, label) {
+    const { left, width } = this.#panel.area;
+    this.element.style.setProperty("--across", (this.pixel[0] - left) / width);
+    setAttributes(this.element, { "data-at": where, "aria-label": plainText(label) });
   }
 
   focus() {

@@ -33,7 +33,9 @@ export function slider(spec, set, say) {
   const { last, position, valueAt } = track(spec);
   const id = uniqueId();
   const range = html("input", { type: "range", id, min: 0, max: last, step: 1 });
-  const rail = html("div", { class: "gp-rail" }, range);
+  // The input is unseen. Its own thumb would need layout at each move, and this one is only translated.
+  const thumb = html("div", { class: "gp-thumb" });
+  const rail = html("div", { class: "gp-rail" }, html("div", { class: "gp-track" }, thumb), range);
   const longest = Math.max(...[0, 1, 2, 3, 4, last].map((p) => fieldText(valueAt(p)).length));
   const field = numberField(spec, set, say, Math.max(longest, 5));
   const label = setText(html("label", { for: id }), spec.label);
@@ -44,8 +46,8 @@ export function slider(spec, set, say) {
   // A browser's own slider jumps to a finger that only meant to scroll, so the rail takes touches.
   onSlide(rail, ({ clientX }) => {
     const { left, width } = range.getBoundingClientRect();
-    const thumb = (THUMB * width) / range.offsetWidth; // the lecture view enlarges it
-    const fraction = clamp((clientX - left - thumb / 2) / (width - thumb), 0, 1);
+    const thumbWidth = (THUMB * width) / range.offsetWidth; // the lecture view enlarges it
+    const fraction = clamp((clientX - left - thumbWidth / 2) / (width - thumbWidth), 0, 1);
     if (!range.disabled) set(valueAt(Math.round(fraction * last)));
     range.focus({ preventScroll: true });
   });
@@ -60,13 +62,12 @@ export function slider(spec, set, say) {
   }
 
   function show(value) {
-    const at = Math.round(position(value));
-    if (range.valueAsNumber !== at) range.value = at;
     if (value === current) return;
     current = value;
-    rail.style.backgroundSize = `calc(${THUMB / 2}px + ${at / last} * (100% - ${THUMB}px)) 4px, 100% 4px`;
+    thumb.style.transform = `translateX(${100 * (Math.round(position(value)) / last - 1)}%)`;
   }
   function write(value) {
+    range.value = Math.round(position(value));
     setAttributes(range, { "aria-valuetext": formatNumber(value, 6) });
     setAttributes(element, { "data-value": fieldText(value) });
     field.show(value);
