@@ -4,11 +4,16 @@ A move is timed in Chromium from the change of a setting to the end of that fram
 layout and paint on the main thread. matplotlib gets the same sums and updates existing artists.
 The thread's CPU time stands beside the elapsed time, because other programs disturb it less.
 Each figure's slowest setting is then moved again with the CPU throttled, as on a modest phone.
+A machine has slow spells, so all this is done in three passes, and a figure's middle result counts.
+In one pass the last release's figure is timed next to each.
 """
 
 import json
 import os
-from statistics import median
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from statistics import geometric_mean, median
 from time import perf_counter, process_time
 from typing import Any, NamedTuple
 
@@ -19,13 +24,23 @@ from playwright.sync_api import Browser, Page
 from threadpoolctl import threadpool_limits
 
 from benchmarks.chromium import chromium
+from benchmarks.release import RELEASE, ROOT, release_source, run
 from benchmarks.timing import print_header, print_row
-from gpcore import GP, RBF, live, plots
-from gpcore.live.figure import LiveFigure
+from gpcore import GP, RBF, plots
 
 MOVES = 25
 FRAME_MS = 16
 THROTTLE = 4
+PASSES = 3
+LIST_FIGURES = """
+import json
+from gpcore import live
+figures = {name: kind() for name, kind in sorted(vars(live).items()) if isinstance(kind, type)}
+print(json.dumps({
+    name: figure._config | {"html": figure._repr_mimebundle_()[0]["text/html"], "data": None}
+    for name, figure in figures.items()
+}))
+"""
 TIME_MOVES = """async ([name, values]) => {
   const root = document.querySelector(".gp-figure");
   const { figure } = root;
@@ -51,6 +66,19 @@ class Times(NamedTuple):
     longest_ms: float
 
 
+class Slowest(NamedTuple):
+    """A figure's slowest setting, and its times."""
+
+    setting: str
+    full_speed: Times
+    throttled: Times
+
+
+def figures_in(source: Path) -> Any:
+    """Each figure's page, traits and starting state, as the gpcore in that folder makes them."""
+    return json.loads(run(sys.executable, "-c", LIST_FIGURES, cwd=source))
+
+
 def sweep(spec: dict[str, Any], start: Any) -> list[Any]:
     """The values that a setting takes as a reader moves it from one end to the other."""
     match spec["kind"]:
@@ -74,14 +102,13 @@ def time_moves(browser: Browser, page: Page, name: str, values: list[Any]) -> Ti
     return Times(median(elapsed), median(cpu), max(elapsed))
 
 
-def slowest_setting(browser: Browser, page: Page, figure: LiveFigure) -> tuple[str, Times, Times]:
-    """Its name, and its times at full speed and throttled."""
+def slowest_setting(browser: Browser, page: Page, figure: dict[str, Any]) -> Slowest:
     page.goto("about:blank")
-    page.set_content("<!doctype html>" + figure._repr_mimebundle_()[0]["text/html"])
+    page.set_content("<!doctype html>" + figure["html"])
     session = page.context.new_cdp_session(page)
     sweeps = {
-        spec["name"]: sweep(spec, figure._config["start"][spec["name"]])
-        for spec in figure._config["specs"]
+        spec["name"]: sweep(spec, figure["start"][spec["name"]])
+        for spec in figure["specs"]
         if spec["kind"] != "seed"
     }
     times = {name: time_moves(browser, page, name, values) for name, values in sweeps.items()}
@@ -90,7 +117,7 @@ def slowest_setting(browser: Browser, page: Page, figure: LiveFigure) -> tuple[s
     throttled = time_moves(browser, page, name, sweeps[name])
     session.send("Emulation.setCPUThrottlingRate", {"rate": 1})
     session.detach()
-    return name, times[name], throttled
+    return Slowest(name, times[name], throttled)
 
 
 def matplotlib_times() -> Times:
@@ -123,30 +150,47 @@ def matplotlib_times() -> Times:
     return Times(median(times), 1000 * (process_time() - cpu_begun) / MOVES, max(times))
 
 
+def within_a_frame(times: Iterable[Times]) -> int:
+    return sum(1 for each in times if each.median_ms < FRAME_MS)
+
+
 def main() -> None:
-    kinds = {name: kind for name, kind in sorted(vars(live).items()) if isinstance(kind, type)}
-    slowest, throttled = {}, {}
+    figures, released = figures_in(ROOT), figures_in(release_source())
+    passes: list[dict[str, Slowest]] = [{} for _ in range(PASSES)]
+    before = {}
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 800, "height": 900})
         print(f"Chromium {browser.version}, {os.cpu_count()} cores, {MOVES} moves of each setting")
-        columns = "Median (ms)", "CPU (ms)", "Throttled (ms)", "Its longest (ms)"
-        print_header("Figure", "Slowest setting", *columns)
-        for name, kind in kinds.items():
-            setting, slowest[name], throttled[name] = slowest_setting(browser, page, kind())
-            times = [*slowest[name][:2], throttled[name].median_ms, throttled[name].longest_ms]
-            print_row(name, setting, *(f"{time:.1f}" for time in times))
-
+        for results in passes:
+            for name, figure in figures.items():
+                results[name] = slowest_setting(browser, page, figure)
+                if results is passes[0] and name in released:
+                    before[name] = slowest_setting(browser, page, released[name]).throttled
     with threadpool_limits(1):
         static = matplotlib_times()
+
+    columns = "Median (ms)", "CPU (ms)", "Throttled (ms)", "Its longest (ms)"
+    print_header("Figure", "Slowest setting", *columns)
+    middle = {}
+    for name in figures:
+        tries = sorted((each[name] for each in passes), key=lambda each: each.throttled.median_ms)
+        setting, full_speed, throttled = middle[name] = tries[PASSES // 2]
+        times = [*full_speed[:2], throttled.median_ms, throttled.longest_ms]
+        print_row(name, setting, *(f"{time:.1f}" for time in times))
     static_times = (f"{time:.1f}" for time in static[:2])
     print_row("Lengthscale in matplotlib", "lengthscale", *static_times, "", "")
-    within, within_throttled = (
-        sum(times.median_ms < FRAME_MS for times in each.values()) for each in (slowest, throttled)
+
+    _, at_full_speed, when_throttled = zip(*middle.values(), strict=True)
+    counts = [within_a_frame(each.throttled for each in results.values()) for results in passes]
+    speed_up = geometric_mean(
+        times.median_ms / passes[0][name].throttled.median_ms for name, times in before.items()
     )
-    ratio, cpu_ratio = np.divide(static, slowest["Lengthscale"])[:2]
-    print(f"\n{within} of {len(slowest)} figures redraw within {FRAME_MS} ms.")
-    print(f"With the CPU throttled {THROTTLE} times, {within_throttled} do.")
-    print(f"The slowest then takes {max(each.median_ms for each in throttled.values()):.0f} ms.")
+    ratio, cpu_ratio = np.divide(static, middle["Lengthscale"].full_speed)[:2]
+    print(f"\n{within_a_frame(at_full_speed)} of {len(figures)} redraw within {FRAME_MS} ms.")
+    print(f"Throttled {THROTTLE} times, {within_a_frame(when_throttled)} do; by pass, {counts}.")
+    print(f"The slowest then takes {max(each.median_ms for each in when_throttled):.0f} ms.")
+    print(f"At {RELEASE}, {within_a_frame(before.values())} of {len(before)} do.")
+    print(f"They take {speed_up:.2f} times as long, as a geometric mean.")
     print(f"matplotlib takes {ratio:.1f} times as long, and {cpu_ratio:.1f} times the CPU.")
 
 

@@ -4,13 +4,10 @@ Each chapter is compared with the last release, which is built from git unless i
 """
 
 import argparse
-import io
 import os
 import re
 import shlex
-import subprocess
 import sys
-import tarfile
 import tempfile
 import time
 from pathlib import Path
@@ -21,10 +18,9 @@ from urllib.request import url2pathname
 from playwright.sync_api import Browser
 
 from benchmarks.chromium import chromium
+from benchmarks.release import RELEASE, ROOT, release_source, run
 from benchmarks.timing import print_header, print_row
 
-ROOT = Path(__file__).parents[1]
-RELEASE = "9845d9d"
 JUPYTER_BOOK = str(Path(sys.executable).with_name("jupyter-book"))
 THROTTLE, REPEATS = 4, 3
 # A task blocks input for as long as it lasts beyond 50 ms.
@@ -35,13 +31,6 @@ OBSERVE = """
   observe("longtask", (task) => (totals.blocking += task.duration - 50));
   observe("layout-shift", (shift) => (totals.shift += shift.value));
 """
-
-
-def run(*command: str | Path, cwd: Path = ROOT, **variables: str) -> bytes:
-    result = subprocess.run(command, cwd=cwd, env=os.environ | variables, capture_output=True)
-    if result.returncode:
-        sys.exit(f"{' '.join(map(str, command))} failed.\n{result.stderr.decode()}")
-    return result.stdout
 
 
 def time_build(title: str, output: Path) -> str:
@@ -59,10 +48,8 @@ def time_build(title: str, output: Path) -> str:
 
 def build_release() -> Path:
     """The site as it was released, built once by the release's own code."""
-    folder = ROOT / "_build" / RELEASE
+    folder = release_source()
     if not (folder / "built").exists():
-        with tarfile.open(fileobj=io.BytesIO(run("git", "archive", RELEASE))) as archive:
-            archive.extractall(folder)
         run(JUPYTER_BOOK, "build", ".", cwd=folder, PYTHONPATH=str(folder))
         (folder / "built").touch()
     return folder / "_build" / "html"
