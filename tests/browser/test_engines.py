@@ -71,9 +71,8 @@ def move_slider(driver, slider):
 
 def drag_point(driver, grip):
     actions = ActionChains(driver, duration=0).click_and_hold(grip)
-    way = (
-        -1 if driver.execute_script("return parseFloat(arguments[0].style.left)", grip) > 55 else 1
-    )
+    plot = grip.find_element(By.XPATH, "..").rect
+    way = -1 if grip.rect["x"] > plot["x"] + plot["width"] / 2 else 1
     actions.move_by_offset(8 * way, 6).move_by_offset(22 * way, 9).release().perform()
 
 

@@ -245,6 +245,56 @@ def test_a_finger_slides_or_taps_a_slider(mount, Example):
     expect(figure.root.locator(".gp-controls .gp-value")).to_have_value("0.1")
 
 
+def test_the_thumb_and_a_grip_keep_up_with_a_drag_and_their_text_follows(mount, Example):
+    figure = mount(Example())
+    thumb, grip, rail = figure.evaluate(
+        """root => {
+          root.dispatchEvent(new PointerEvent("pointerdown"));
+          root.figure.set({ lengthscale: 10 ** 0.5, points: [[7, -2]] });
+          const box = (part) => root.querySelector(part).getBoundingClientRect().toJSON();
+          return [".gp-thumb", ".gp-grip", ".gp-rail"].map(box);
+        }"""
+    )
+    assert thumb["right"] == approx(rail["x"] + 10 + 0.75 * (rail["width"] - 20), abs=0.5)
+    centre = grip["x"] + grip["width"] / 2, grip["y"] + grip["height"] / 2
+    assert centre == approx(tuple(figure.pixel(7, -2)), abs=0.5)
+    expect(figure.root.get_by_role("slider")).to_have_value("150")
+    expect(figure.root.locator(".gp-grip")).to_have_attribute("data-at", "(7, −2)")
+
+
+def test_marks_and_legend_entries_are_in_the_order_drawn_whatever_came_before(js):
+    rng = np.random.default_rng(0)
+    colours = ["ink", "prior", "data", "accent"]
+    drawings = [
+        [[str(rng.choice(colours)), bool(rng.integers(2))] for _ in range(rng.integers(7))]
+        for _ in range(200)
+    ]
+    shown = js(
+        """(panel => drawings.map(marks => {
+          panel.begin();
+          marks.forEach(([color, clip], i) => {
+            panel.mark("path", { style: color, id: i }, { clip });
+            panel.legend(color, clip ? "line" : "dot", { color });
+          });
+          panel.end();
+          const all = (selector, read) => [...panel.element.querySelectorAll(selector)].map(read);
+          const isClipped = (path) => path.parentNode.getAttribute("clip-path") !== "none";
+          return [
+            all("path[id]", path => [+path.id, path.getAttribute("style"), isClipped(path)]),
+            all(".gp-key", key => [key.textContent, key.firstChild.matches(".gp-line")]),
+          ];
+        }))((p => (p.update({}), p))(new Panel({ x: axis, y: axis })))""",
+        drawings=drawings,
+        axis={"domain": [0, 1]},
+    )
+    for drawing, (marks, legend) in zip(drawings, shown, strict=True):
+        assert marks == [[i, *mark] for i, mark in enumerate(drawing)]
+        first = {}
+        for colour, clip in drawing:
+            first.setdefault(colour, [colour, clip])
+        assert legend == list(first.values())
+
+
 def test_a_full_figure_says_so(mount, Example):
     figure = mount(Example(points=[(1, 0)] * 12))
     figure.page.mouse.click(*figure.pixel(7, -2))

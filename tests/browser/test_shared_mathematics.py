@@ -78,6 +78,28 @@ def test_a_sweep_gives_the_model_at_each_noise(js, lengthscale, noise):
     assert_allclose(found["variance"], expected.variance, atol=1e-7)
 
 
+@pytest.mark.parametrize(
+    ("options", "kernel_at"),
+    [
+        ("{}", RBF),
+        ("{rough: true}", lambda ell: Matern(ell, nu=0.5)),
+        ("{times: gram(linear(), X)}", lambda ell: RBF(ell) * Linear()),
+        ("{plus: gram(linear(), X)}", lambda ell: RBF(ell) + Linear()),
+    ],
+)
+def test_a_sweep_gives_the_likelihood_at_each_lengthscale(js, options, kernel_at):
+    models = [(0.05, 0.1), (30, 1e-3), (0.7, 3), (0.05, 0.1)]
+    found = js(
+        "(sweep => models.map(model => sweep(...model)))"
+        f"(lengthscaleSweep(distancesBetween(X), y, {options}))",
+        X=X,
+        y=Y,
+        models=models,
+    )
+    expected = [GP(kernel_at(ell), noise).log_marginal_likelihood(X, Y) for ell, noise in models]
+    assert_allclose(found, expected, rtol=1e-9)
+
+
 def test_the_worked_example_without_noise(js):
     at_five = js("condition(rbf(), [4], [1]).predict([5])")
     assert_allclose([at_five["mean"], at_five["variance"]], [[0.606531], [0.632121]], atol=1e-6)

@@ -217,8 +217,9 @@ export class Figure {
   }
 
   #with(state, changes) {
-    const allowed = ([name, value]) => [name, constrain(this.specs[name], value)];
-    return { ...state, ...Object.fromEntries(Object.entries(changes).map(allowed)) };
+    const changed = { ...state };
+    for (const name in changes) changed[name] = constrain(this.specs[name], changes[name]);
+    return changed;
   }
 
   #adjusted(state) {

@@ -138,7 +138,8 @@ export class Panel extends Frame {
 
   /** Bars centred on xs, `width` wide in the units of x, from `base` to each height. */
   bars(xs, heights, { width = 0.8, base = 0, ...style } = {}) {
-    const bar = (x, i) => this.#box(x - width / 2, entry(base, i), x + width / 2, heights[i]);
+    const bar = (x, i) =>
+      heights[i] === entry(base, i) ? "" : this.#box(x - width / 2, entry(base, i), x + width / 2, heights[i]);
     this.fill(xs.map(bar).join(""), { opacity: 0.8, ...style });
     const { top, bottom } = this.area;
     const sides = (x) => [this.x(x - width / 2), this.x(x + width / 2)];
@@ -165,8 +166,8 @@ export class Panel extends Frame {
   }
 
   #box(x0, y0, x1, y1) {
-    const corners = [[x0, y0], [x1, y0], [x1, y1], [x0, y1]];
-    return `M${corners.map(([x, y]) => this.#pixel(x, y)).join("L")}Z`;
+    const [left, bottom, right, top] = [this.x(x0), this.y(y0), this.x(x1), this.y(y1)];
+    return `M${pathPoint(left, bottom)}L${pathPoint(right, bottom)}L${pathPoint(right, top)}L${pathPoint(left, top)}Z`;
   }
 
   /** The contour that holds probability `mass` of a two-dimensional Gaussian. */

@@ -7,7 +7,13 @@ function number(value, [low, high]) {
   return clamp(value, low, high);
 }
 
-export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+/** Whether two states, or two values of a trait, are equal. */
+export function same(a, b) {
+  if (a === b) return true;
+  if (!(a instanceof Object && b instanceof Object)) return false;
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => same(a[key], b[key]));
+}
 
 /** The nearest allowed value. Throws a TypeError if the value is of the wrong kind. */
 export function constrain(spec, value) {
