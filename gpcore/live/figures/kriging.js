@@ -1,4 +1,4 @@
-import { clamp, range, remember } from "../shared/arrays.js";
+import { asRows, clamp, remember } from "../shared/arrays.js";
 import { editablePoints } from "../shared/drag.js";
 import { condition } from "../shared/gp.js";
 import { cellCentres, contours, heatmap } from "../shared/heatmap.js";
@@ -34,7 +34,7 @@ export function krige(ground, points, lengthscale) {
   const { mean, std } = condition(matern({ lengthscale, nu: 1.5 }), points, y).predict(cells);
   function inMetres(values, offset) {
     for (let i = 0; i < values.length; i++) values[i] = offset + PRIOR.std * values[i];
-    return range(n).map((i) => values.slice(i * n, (i + 1) * n));
+    return asRows(values, n);
   }
   return { mean: inMetres(mean, PRIOR.mean), std: inMetres(std, 0) };
 }

@@ -1,4 +1,4 @@
-import { argmax, linspace, once, range, remember } from "../shared/arrays.js";
+import { argmax, asRows, linspace, once, remember } from "../shared/arrays.js";
 import { gaussianBasis } from "../shared/basis.js";
 import { editablePoints } from "../shared/drag.js";
 import { condition } from "../shared/gp.js";
@@ -35,8 +35,6 @@ export function priorDraw(seed, stream) {
   return ([x1, x2]) => (spacing / (Math.sqrt(Math.PI) * width)) * dot(bumps(x1), row(x2));
 }
 
-const asRows = (values, side = SIDE) => range(side).map((i) => values.slice(i * side, (i + 1) * side));
-
 const tabulate = (f) => ({ f, values: candidates.map(f) });
 const hidden = remember((seed) => tabulate(priorDraw(seed, 0)));
 // A stream for each number of evaluations, so that every step gets a fresh draw.
@@ -63,15 +61,15 @@ const mapsOf = remember((X, seed) => {
   const { y, best, mean, std, scores } = acquisitions(X, seed);
   const rules = Object.entries(scores).map(([rule, values]) => {
     const ranked = once(() => Float64Array.from(values).sort());
-    return [rule, { rows: asRows(values), ranked, next: candidates[argmax(values)] }];
+    return [rule, { rows: asRows(values, SIDE), ranked, next: candidates[argmax(values)] }];
   });
-  return { y, best, mean: asRows(mean), std: asRows(std), rules: Object.fromEntries(rules) };
+  return { y, best, mean: asRows(mean, SIDE), std: asRows(std, SIDE), rules: Object.fromEntries(rules) };
 });
 
 const truthOf = remember((seed) => {
   const { values } = hidden(seed);
   const minimum = Math.min(...values);
-  return { rows: asRows(values), minimum, minimiser: candidates[values.indexOf(minimum)] };
+  return { rows: asRows(values, SIDE), minimum, minimiser: candidates[values.indexOf(minimum)] };
 });
 
 const mark = (panel, [x1, x2], style) => panel.points([x1], [x2], style);

@@ -22,6 +22,10 @@ export const linspace = (low, high, n) =>
 /** n values from low to high, evenly spaced in the logarithm. */
 export const geomspace = (low, high, n) => linspace(Math.log(low), Math.log(high), n).map(Math.exp);
 
+/** The values as a matrix, with `columns` in each row. */
+export const asRows = (values, columns) =>
+  range(values.length / columns).map((i) => values.slice(i * columns, (i + 1) * columns));
+
 /** The i-th of some values, which may be one number that stands for them all. */
 export const entry = (values, i) => (typeof values === "number" ? values : values[i]);
 

@@ -63,7 +63,7 @@ function solveFourLower(L, n, a, b, c, d) {
   }
 }
 
-/** Turns the lower triangle of A, in place, into the L with L Lᵀ = A + jitter I. */
+/** Given the lower triangle of A, overwrites it with the L for which L Lᵀ = A + jitter I. */
 export function factorise(L, jitter) {
   const n = L.length;
   for (let i = 0, solved = 0; i < n; i++) {

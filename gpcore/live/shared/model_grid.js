@@ -1,6 +1,6 @@
 // Chapter 14's models: an RBF kernel at every cell of a map of lengthscale and noise variance.
 
-import { argmax, once, range, sum, zeros } from "./arrays.js";
+import { argmax, asRows, once, range, sum, zeros } from "./arrays.js";
 import { withBand } from "./gp.js";
 import { cellCentres } from "./heatmap.js";
 import { rbf } from "./kernels.js";
@@ -38,7 +38,7 @@ export const predictionSteps = (weights, predict) =>
 export function asPercentRows(weights) {
   const percent = zeros(weights.length);
   addScaled(percent, 100, weights);
-  return range(MAP_SHAPE[1]).map((i) => percent.slice(i * MAP_SHAPE[0], (i + 1) * MAP_SHAPE[0]));
+  return asRows(percent, MAP_SHAPE[0]);
 }
 
 /** Weights that sum to 1, from their logarithms. */
