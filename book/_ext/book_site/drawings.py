@@ -9,16 +9,12 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 
 from book_site.layouts import make_narrow
+from book_site.lighter_svg import lighten
 from gpcore.plots.palette import DARK, LIGHT
 from gpcore.plots.style import colour_maps
 
 MARKER = "<!--drawings-->"
 _DARK_TWIN = {LIGHT[role]: DARK[role] for role in LIGHT}
-# Twenty or more copies of one symbol in one style, as matplotlib writes a scatter plot.
-_SCATTER = re.compile(
-    r'<use (xlink:href="[^"]+") x="[^"]+" y="[^"]+" (style="[^"]*")/>'
-    r'(?:<use \1 x="[^"]+" y="[^"]+" \2/>){19,}'
-)
 
 
 def draw(figure: Figure) -> dict[str, str]:
@@ -71,24 +67,4 @@ def _svg(figure: Figure) -> str:
             facecolor="none",
             metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]),
         )
-    return _SCATTER.sub(_as_one_line, _shortened(text.getvalue()))
-
-
-def _shortened(svg: str) -> str:
-    svg = re.sub(r"\s*\n\s*", " ", svg).replace("> <", "><")
-    svg = re.sub(r'(?<=["#])SourceSans3-([A-Z])[a-z]+-', r"\1", svg)  # each letter's id
-    # A hundredth of a point is finer than any screen, and a third shorter than six decimals.
-    places = r' [dxy]="[^"]*"|translate\([^)]*\)'
-    return re.sub(places, lambda place: re.sub(r"(\.\d\d)\d+", r"\1", place[0]), svg)
-
-
-def _as_one_line(scatter: re.Match[str]) -> str:
-    """The symbols as markers on an unseen line. An element for each would block a phone."""
-    name = f"scatter{scatter.start()}"
-    points = " ".join(map(",".join, re.findall(r' x="([^"]+)" y="([^"]+)"', scatter[0])))
-    markers = " ".join(f'marker-{place}="url(#{name})"' for place in ("start", "mid", "end"))
-    return (
-        f'<marker id="{name}" markerUnits="userSpaceOnUse" overflow="visible">'
-        f"<use {scatter[1]} {scatter[2]}/></marker>"
-        f'<polyline points="{points}" fill="none" {markers}/>'
-    )
+    return lighten(text.getvalue())
