@@ -24,6 +24,8 @@ LAYOUT = re.compile(
     re.M,
 )
 UNSUPPORTED = re.compile(r"^(?:import|export)\b.*|</script|<!--", re.M)
+LINK = """const link_module = (make, ...imports) =>
+({ ...make(...imports), [Symbol.for("origin")]: [make, ...imports] });"""
 THEMED = ":is(.gp-figure, .gp-lecture)"
 DARK_PAGES = 'html[data-theme="dark"], body[data-jp-theme-light="false"], body.vscode-dark'
 
@@ -40,8 +42,8 @@ def import_modules(loaded: Mapping[Path, str] | None = None, /, **entries: Path)
     """One script that binds each keyword to its module's exports, with only what these import.
 
     Neither a widget nor a page opened from a file can import by relative path, so each module
-    becomes a function that returns its exports, after the modules that it needs. `loaded` gives
-    an expression for each module that the page has already.
+    becomes a function from its imports to its exports. It keeps that function, so that a worker can
+    build it again. `loaded` gives an expression for each module that the page has already.
     """
     scripts: list[str] = []
     variables = dict(loaded or {})
@@ -54,26 +56,31 @@ def import_modules(loaded: Mapping[Path, str] | None = None, /, **entries: Path)
             cycle = " imports ".join(each.name for each in (*importers, path))
             raise _refusal(importers[-1], f"a cycle: {cycle}")
 
+        parameters, arguments = [], []
+
         def bind(match: re.Match[str]) -> str:
             target, names = path.parent / match["path"], _imported(match)
             if not target.is_file():
                 raise _refusal(path, f"an import of {match['path']}, which does not exist")
             if missing := {name for name, _ in names} - _exports(target).keys():
                 raise _refusal(path, f"{min(missing)!r}, which {target.name} does not export")
-            return f"const {_braces(names)} = {add(target, (*importers, path))};"
+            parameters.append(_braces(names))
+            arguments.append(add(target, (*importers, path)))
+            return ""
 
         source = IMPORT.sub(bind, path.read_text(encoding="utf-8"))
         source = EXPORT.sub(r"\2 \3", source)
         if unsupported := UNSUPPORTED.search(source):
             raise _refusal(path, repr(unsupported[0]))
-        source = LAYOUT.sub(r"\g<string>", source)
-        exports = _braces(_exports(path).items())
+        body = LAYOUT.sub(r"\g<string>", source) + f"\nreturn {_braces(_exports(path).items())};"
+        # The brackets round it have browsers compile it at first sight.
+        make = f"(function ({','.join(parameters)}) {{\n{body}}})"
         variable = variables[path] = f"module_{len(scripts)}"
-        scripts.append(f"const {variable} = (() => {{\n{source}\nreturn {exports};}})();")
+        scripts.append(f"const {variable} = link_module({','.join([make, *arguments])});")
         return variable
 
     bindings = [f"const {name} = {add(path)};" for name, path in entries.items()]
-    return "\n".join([*scripts, *bindings, ""])
+    return "\n".join([LINK, *scripts, *bindings, ""])
 
 
 def _braces(names: Iterable[tuple[str, str]]) -> str:

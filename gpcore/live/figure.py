@@ -53,7 +53,7 @@ class LiveFigure(AnyWidget):
             "data": self.data(),
         }
         self._css = stylesheet()
-        self._esm = self._imports("notebook.js") + "export default host.widget(figure.default);"
+        self._esm = self._imports("notebook.js") + "export default host.widget(figure);"
         super().__init__(_config=json.loads(to_json(config)), **start)
 
     def data(self) -> dict[str, Any]:
@@ -83,7 +83,7 @@ class LiveFigure(AnyWidget):
             f'<div class="gp-figure" data-figure="{type(self).__name__}" id="{element_id}">'
             f'<p class="gp-description">{escape(self.description)}</p></div>\n'
             f'<script type="module">\n{self._imports("page.js", loaded)}'
-            f'host.mountOnPage(document.getElementById("{element_id}"), figure.default, {config});'
+            f'host.mountOnPage(document.getElementById("{element_id}"), figure, {config});'
             "\n</script>"
         )
 

@@ -14,6 +14,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 from gpcore import live
 from tests.browser import engines
 from tests.browser.conftest import MISPLACED_TABLE, PIXEL, PROBE
+from tests.browser.test_worker import DRAG_UNTIL_DEFERRED, LONG, PATIENCE, RELEASE, SHORT
 from tests.conftest import RECORD_ERRORS
 from tests.pages import PAGES
 from tests.tasks.classroom import STORE_WORK, STORED, leaving_for, listener
@@ -250,3 +251,15 @@ def test_the_lecture_view_enlarges_a_figure_and_escape_returns_the_focus(driver,
     wait_for_points(driver, [[4, 1], [7, -2]])
     ActionChains(driver).send_keys(Keys.ESCAPE).perform()
     wait(driver, "return document.activeElement.textContent === 'Lecture view'")
+
+
+@pytest.mark.parametrize("served", [True, False], ids=["served", "from a file"])
+def test_a_worker_computes_during_a_drag(driver, site, site_url, served):
+    visit(driver, site_url if served else site.as_uri(), "book/04-priors")
+    figure = driver.find_element(By.CSS_SELECTOR, "[data-figure=Lengthscale]")
+    drag = f"({DRAG_UNTIL_DEFERRED})(arguments[0], arguments[1]).then(arguments[2])"
+    assert driver.execute_async_script(drag, figure, [SHORT, LONG, PATIENCE])
+    from_worker = driver.execute_script(DRAWING, figure)
+    driver.execute_script(f"{RELEASE}; arguments[0].figure.set(arguments[1])", figure, SHORT)
+    driver.execute_script("arguments[0].figure.set(arguments[1])", figure, LONG)
+    assert driver.execute_script(DRAWING, figure) == from_worker

@@ -41,6 +41,7 @@ export default function setup(figure) {
   });
   handle(figure, map, { x: "x1", y: "x2", label: "Where the slices cross" });
   figure.hint("Drag the point, or click the map, to move the slices.", "Drag the point to move the slices.");
+  figure.prepare(({ lengthscale_1, lengthscale_2, seed }) => sample([lengthscale_1, lengthscale_2], seed));
 
   return ({ lengthscale_1, lengthscale_2, x1, x2, seed }) => {
     const F = sample([lengthscale_1, lengthscale_2], seed);

@@ -23,6 +23,15 @@ export function bumpModel(bumps, width) {
   return { centres, spacing, basis, Phi, weightVariance, kernel, limit, gap };
 }
 
+export function compute({ bumps, width, points }) {
+  const { centres, spacing, basis, Phi, weightVariance, limit, gap } = bumpModel(bumps, width);
+  const [X, y] = [points.map((p) => p[0]), points.map((p) => p[1])];
+  const finite = weightPosterior(basis, points, { weightVariance, noiseVariance }).predict(xs);
+  const exact = condition(limit, X, y, { noiseVariance }).predict(xs);
+  const covariances = matvec(Phi, basis(5)).map((product) => weightVariance * product);
+  return { centres, spacing, gap, finite, exact, covariances, limits: xs.map((x) => limit(x, 5)) };
+}
+
 export default function setup(figure) {
   const x = { label: "input x", domain: [0, 10] };
   const fit = figure.panel({ title: "Predictions", x, y: { label: "f(x)", domain: [-3, 3] } });
@@ -39,21 +48,15 @@ export default function setup(figure) {
   });
   editablePoints(figure, fit, "points", { label: "observations" });
 
-  return ({ bumps, width, points }) => {
-    const { centres, spacing, basis, Phi, weightVariance, limit, gap } = bumpModel(bumps, width);
-    const finite = weightPosterior(basis, points, { weightVariance, noiseVariance });
-    const [X, y] = [points.map((p) => p[0]), points.map((p) => p[1])];
-    const { mean, lower, upper } = condition(limit, X, y, { noiseVariance }).predict(xs);
-
-    fit.prediction(xs, finite.predict(xs));
-    fit.line(xs, mean, { ...DASHED, label: "Gaussian process" });
-    for (const edge of [lower, upper]) fit.line(xs, edge, { ...DASHED, probe: "its band" });
+  return ({ width }, { centres, spacing, gap, finite, exact, covariances, limits }) => {
+    fit.prediction(xs, finite);
+    fit.line(xs, exact.mean, { ...DASHED, label: "Gaussian process" });
+    for (const edge of [exact.lower, exact.upper]) fit.line(xs, edge, { ...DASHED, probe: "its band" });
     drawBumps(bumpPanel, centres, width);
 
-    const covariances = matvec(Phi, basis(5)).map((product) => weightVariance * product);
     kernelPanel.update({ y: { domain: [0, Math.max(2, 1.05 * Math.max(...covariances))] } });
     kernelPanel.line(xs, covariances, { color: "prior", label: "bumps" });
-    kernelPanel.line(xs, xs.map((x) => limit(x, 5)), { ...DASHED, label: "limit" });
+    kernelPanel.line(xs, limits, { ...DASHED, label: "limit" });
 
     figure.readout("Spacing of the bumps, in widths", spacing / width);
     figure.readout("Largest gap between the kernels", gap);

@@ -14,6 +14,16 @@ const greedyPoints = remember((lengthscale, n) => {
   return indices.map((i) => candidates[i]);
 });
 
+/** The variance that the points X leave, and their gain point by point. */
+function design(kernel, X) {
+  const y = X.map(() => 0); // the variance does not depend on what is observed
+  const { variance } = condition(kernel, X, y, { noiseVariance: NOISE_VARIANCE }).predict(xs);
+  return { X, variance, gain: [0, ...informationGain(kernel, X, NOISE_VARIANCE)] };
+}
+
+export const compute = ({ lengthscale, points }) =>
+  [points, greedyPoints(lengthscale, points.length)].map((X) => design(matern({ lengthscale }), X));
+
 function verdict(n, yours, greedy, upperBound) {
   if (!n) return "Add a point. The greedy rule gets as many as you do.";
   if (n === 1) return "A first point gains the same wherever it goes. Add another.";
@@ -27,7 +37,7 @@ function verdict(n, yours, greedy, upperBound) {
 }
 
 export default function setup(figure) {
-  const design = (title) =>
+  const variancePanel = (title) =>
     figure.panel({
       title,
       x: { label: "input x", domain: [0, 1] },
@@ -35,8 +45,8 @@ export default function setup(figure) {
       height: 100,
       lectureSpan: 6,
     });
-  const yours = design("Your points");
-  const rival = design("The greedy rule’s points, in order");
+  const yours = variancePanel("Your points");
+  const rival = variancePanel("The greedy rule’s points, in order");
   const gains = figure.panel({
     title: "Information gain, point by point",
     x: { label: "nats", domain: [0, 1] },
@@ -45,29 +55,24 @@ export default function setup(figure) {
   });
   editablePoints(figure, yours, "points", { color: "accent" });
 
-  /** Draws the variance that X leaves and the bar of its gain, and returns the gain. */
-  function show(kernel, X, { panel, row, color, label }) {
-    const y = X.map(() => 0); // the variance does not depend on what is observed
-    const { variance } = condition(kernel, X, y, { noiseVariance: NOISE_VARIANCE }).predict(xs);
+  /** Draws a design's variance and the bar of its gain, and returns the gain. */
+  function show({ X, variance, gain }, { panel, row, color, label }) {
     panel.band(xs, 0, variance, { color });
     panel.line(xs, variance, { color });
-
-    const gain = [0, ...informationGain(kernel, X, NOISE_VARIANCE)];
     X.forEach((_, i) => {
       gains.sidewaysBar(gain[i], gain[i + 1], row, { color, opacity: i % 2 ? 0.55 : 0.85, label });
     });
     return gain.at(-1);
   }
 
-  return ({ lengthscale, points }) => {
-    const kernel = matern({ lengthscale });
-    const chosen = greedyPoints(lengthscale, points.length);
+  return ({ points }, [yourDesign, greedyDesign]) => {
+    const chosen = greedyDesign.X;
     const upperBound = gainUpperBound(points.length, NOISE_VARIANCE);
     gains.update({ x: { domain: [0, 1.02 * (upperBound || 1)] } });
 
-    const yourGain = show(kernel, points, { panel: yours, row: 1, color: "accent", label: "you" });
+    const yourGain = show(yourDesign, { panel: yours, row: 1, color: "accent", label: "you" });
     const greedy = { panel: rival, row: 0, color: "posterior", label: "greedy" };
-    const greedyGain = show(kernel, chosen, greedy);
+    const greedyGain = show(greedyDesign, greedy);
     rival.points(chosen, 0, { color: "posterior", radius: 5.5 });
     chosen.forEach((x, i) => {
       const crowd = chosen.slice(0, i).filter((earlier) => Math.abs(earlier - x) < 0.03).length;

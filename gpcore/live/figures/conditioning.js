@@ -8,6 +8,15 @@ const grid = linspace(0, 10, 201);
 const pathGrid = linspace(0, 10, 161);
 const largest = (values) => Math.max(0, ...values.map(Math.abs));
 
+export function compute({ lengthscale, points, seed }) {
+  const [X, y] = [points.map((p) => p[0]), points.map((p) => p[1])];
+  const posterior = condition(rbf({ lengthscale }), X, y);
+  // With the observed inputs among its corners, the band closes exactly at each.
+  const xs = [...grid, ...X].sort((a, b) => a - b);
+  const residual = largest(posterior.predict(X).mean.map((value, i) => value - y[i]));
+  return { xs, prediction: posterior.predict(xs), paths: posterior.paths(pathGrid, { seed }), residual };
+}
+
 export default function setup(figure) {
   const panel = figure.panel({
     title: "Posterior",
@@ -17,21 +26,14 @@ export default function setup(figure) {
   });
   editablePoints(figure, panel, "points", { label: "observations" });
 
-  return ({ lengthscale, points, seed }) => {
-    const [X, y] = [points.map((p) => p[0]), points.map((p) => p[1])];
-    const posterior = condition(rbf({ lengthscale }), X, y);
-    // With the observed inputs among its corners, the band closes exactly at each.
-    const xs = [...grid, ...X].sort((a, b) => a - b);
-    const prediction = posterior.predict(xs);
+  return (state, { xs, prediction, paths, residual }) => {
     const color = "posterior";
 
     panel.rule({ y: 1.96 }, { color: "prior", label: "prior's 95% band", probe: false });
     panel.rule({ y: -1.96 }, { color: "prior" });
-    const paths = posterior.paths(pathGrid, { seed });
     panel.paths(pathGrid, paths, { color, width: 1, opacity: 0.75, label: "sample paths" });
     panel.prediction(xs, prediction, { bandLabel: "95% band" });
 
-    const residual = largest(posterior.predict(X).mean.map((value, i) => value - y[i]));
     const reach = largest(prediction.mean);
     if (residual > 0.05) {
       figure.note(

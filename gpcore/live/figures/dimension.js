@@ -62,9 +62,11 @@ export default function setup(figure) {
     narrowSpan: 6,
     height: 190,
   });
+  const measured = remember(measure);
+  figure.prepare(({ dimension, seed }) => scatter(dimension, seed), measured);
 
   return (state) => {
-    const { X, inUse, correlation, distances, K, gain } = measure(state);
+    const { X, inUse, correlation, distances, K, gain } = measured(state);
     const typical = Math.sqrt(state.dimension / 6);
     const upperBound = gainUpperBound(N, state.noise_variance);
     const normalisedGain = gain.at(-1) / upperBound;

@@ -34,6 +34,14 @@ export function spectrum(kernel) {
 
 const spectrumOf = remember((name, lengthscale) => spectrum(KERNELS[name](lengthscale)));
 
+export function compute({ terms, kernel, lengthscale, seed }) {
+  const { eigenfunctions, eigenvalues } = spectrumOf(kernel, lengthscale);
+  const z = normals(N, seed);
+  const partialSum = (count) => matmul([z.slice(0, count)], eigenfunctions)[0];
+  const latest = eigenfunctions[terms - 1].map((value) => z[terms - 1] * value);
+  return { eigenvalues, whole: partialSum(N), latest, partial: partialSum(terms) };
+}
+
 export default function setup(figure) {
   const orders = range(figure.specs.terms.high).map((j) => j + 1);
   const path = figure.panel({
@@ -51,16 +59,11 @@ export default function setup(figure) {
     height: 170,
     left: 60,
   });
-  figure.prepare(({ kernel, lengthscale }) => spectrumOf(kernel, lengthscale));
 
-  return ({ terms, kernel, lengthscale, seed }) => {
-    const { eigenfunctions, eigenvalues } = spectrumOf(kernel, lengthscale);
-    const z = normals(N, seed);
-    const partialSum = (count) => matmul([z.slice(0, count)], eigenfunctions)[0];
-    const latest = eigenfunctions[terms - 1].map((value) => z[terms - 1] * value);
-    path.line(xs, partialSum(N), { color: "muted", width: 1.2, label: "whole path" });
+  return ({ terms }, { eigenvalues, whole, latest, partial }) => {
+    path.line(xs, whole, { color: "muted", width: 1.2, label: "whole path" });
     path.line(xs, latest, { color: "accent", width: 1.2, dashed: true, label: "term H" });
-    path.line(xs, partialSum(terms), { color: "prior", width: 2.5, label: "sum to H" });
+    path.line(xs, partial, { color: "prior", width: 2.5, label: "sum to H" });
 
     const visible = orders.filter((j) => eigenvalues[j - 1] > FLOOR);
     const dots = (js, style) => sizes.points(js, js.map((j) => eigenvalues[j - 1]), { radius: 2.5, ...style });

@@ -9,6 +9,22 @@ const xs = linspace(0, 1, 161);
 const grid = linspace(0, 1, 201);
 const candidates = linspace(0, 1, 1001);
 
+/** Everything for the largest n, of which a smaller n takes the first part. */
+const experiment = remember((most, lengthscale, noiseVariance, seed) => {
+  const kernel = matern({ lengthscale });
+  const { indices, gain } = greedyInformationGain(kernel, candidates, most, noiseVariance);
+  const X = indices.map((i) => candidates[i]);
+  const f = matvec(priorRoot(kernel, xs, X), normals(xs.length + most, seed));
+  const y = normals(most, seed, 1).map((z, i) => f[xs.length + i] + Math.sqrt(noiseVariance) * z);
+  return { kernel, X, y, truth: f.slice(0, xs.length), gain: [0, ...gain] };
+});
+
+export function compute({ lengthscale, n, noise_variance: noiseVariance, seed }, { specs }) {
+  const { kernel, X, y, truth, gain } = experiment(specs.n.high, lengthscale, noiseVariance, seed);
+  const prediction = condition(kernel, X.slice(0, n), y.slice(0, n), { noiseVariance }).predict(grid);
+  return { X, y, truth, gain, prediction };
+}
+
 export default function setup(figure) {
   const most = figure.specs.n.high;
   const counts = range(most + 1);
@@ -25,26 +41,12 @@ export default function setup(figure) {
     span: 5,
   });
 
-  // Everything for the largest n, of which a smaller n takes the first part.
-  const experiment = remember((lengthscale, noiseVariance, seed) => {
-    const kernel = matern({ lengthscale });
-    const { indices, gain } = greedyInformationGain(kernel, candidates, most, noiseVariance);
-    const X = indices.map((i) => candidates[i]);
-    const f = matvec(priorRoot(kernel, xs, X), normals(xs.length + most, seed));
-    const y = normals(most, seed, 1).map((z, i) => f[xs.length + i] + Math.sqrt(noiseVariance) * z);
-    return { kernel, X, y, truth: f.slice(0, xs.length), gain: [0, ...gain] };
-  });
-  figure.prepare(({ lengthscale, noise_variance, seed }) => experiment(lengthscale, noise_variance, seed));
-
-  return ({ lengthscale, n, noise_variance: noiseVariance, seed }) => {
-    const { kernel, X, y, truth, gain } = experiment(lengthscale, noiseVariance, seed);
-    const seen = [X.slice(0, n), y.slice(0, n)];
-    const prediction = condition(kernel, ...seen, { noiseVariance }).predict(grid);
+  return ({ n, noise_variance: noiseVariance }, { X, y, truth, gain, prediction }) => {
     const reach = Math.max(3.4, ...y.map((value) => 1.05 * Math.abs(value)));
     fit.update({ y: { domain: [-reach, reach] } });
     fit.line(xs, truth, { color: "truth", width: 1.5, dashed: true, label: "truth" });
     fit.prediction(grid, prediction);
-    fit.points(...seen, { radius: 4 });
+    fit.points(X.slice(0, n), y, { radius: 4 });
 
     const upperBound = counts.map((count) => gainUpperBound(count, noiseVariance));
     curve.update({ y: { domain: [0, 1.03 * upperBound[most]] } });

@@ -39,6 +39,11 @@ const exactPosterior = remember((lengthscale) => {
   return { ...posterior.predict(xs), logMarginalLikelihood: posterior.logMarginalLikelihood };
 });
 
+export const compute = ({ points, lengthscale }) => ({
+  exact: exactPosterior(lengthscale),
+  sparse: sparsePosterior(rbf({ lengthscale }), points, inputs, outputs, NOISE_VARIANCE, xs),
+});
+
 export default function setup(figure) {
   const panel = figure.panel({
     title: "Two hundred observations",
@@ -49,9 +54,7 @@ export default function setup(figure) {
   editablePoints(figure, panel, "points", { y: () => RAIL, color: "accent", label: "inducing points" });
   figure.prepare(({ lengthscale }) => exactPosterior(lengthscale));
 
-  return ({ points, lengthscale }) => {
-    const exact = exactPosterior(lengthscale);
-    const sparse = sparsePosterior(rbf({ lengthscale }), points, inputs, outputs, NOISE_VARIANCE, xs);
+  return ({ points }, { exact, sparse }) => {
     panel.points(inputs, outputs, { color: "muted", radius: 1.6, opacity: 0.5, probe: false });
     panel.prediction(xs, sparse, { label: "approximate mean", bandLabel: "its 95% band" });
     for (const part of ["upper", "mean", "lower"]) {

@@ -37,6 +37,9 @@ export const gallery = (lengthscale, period) => ({
   ],
 });
 
+export const compute = ({ kernel, lengthscale, period, seed }) =>
+  priorPaths(gallery(lengthscale, period)[kernel][0], xs, { seed });
+
 export default function setup(figure) {
   const x = { label: "input x", domain };
   const paths = figure.panel({
@@ -62,17 +65,17 @@ export default function setup(figure) {
     ...lower,
   });
 
-  return ({ kernel: name, lengthscale, period, seed }) => {
+  return ({ kernel: name, lengthscale, period }, samples) => {
     const [kernel, sentence] = gallery(lengthscale, period)[name];
     figure.note(sentence);
     figure.disable("lengthscale", name === "linear");
     figure.disable("period", !["periodic", "sum", "product"].includes(name));
 
     const prior = { color: "prior" };
-    const edge = (z) => xs.map((x) => z * Math.sqrt(kernel(x, x)));
+    const edge = (z) => (kernel.isStationary ? z * Math.sqrt(kernel(0, 0)) : xs.map((x) => z * Math.sqrt(kernel(x, x))));
     const label = "95% of values at each x";
     paths.band(xs, edge(-1.96), edge(1.96), { ...prior, opacity: 0.1, label });
-    paths.paths(xs, priorPaths(kernel, xs, { seed }), prior);
+    paths.paths(xs, samples, prior);
 
     const values = xs.map((x) => kernel(x, ANCHOR));
     curve.band(xs, 0, values, { ...prior, opacity: 0.1 });

@@ -35,6 +35,11 @@ export function bestPosterior(state) {
   return { lengthscale, ...condition(kernel, X, y, { noiseVariance: NOISE_VARIANCE }) };
 }
 
+export function compute(state) {
+  const { predict, lengthscale, logMarginalLikelihood } = bestPosterior(state);
+  return { prediction: predict(xs), lengthscale, logMarginalLikelihood };
+}
+
 export default function setup(figure) {
   const { x, y } = figure.specs.points;
   const panel = figure.panel({
@@ -44,14 +49,13 @@ export default function setup(figure) {
   });
   editablePoints(figure, panel, "points", { label: "observations", radius: 4 });
 
-  return (state) => {
+  return (state, { prediction, lengthscale, logMarginalLikelihood }) => {
     const alone = state.join === "alone";
     figure.disable("second", alone);
     figure.disable("period", state.first !== "periodic" && (alone || state.second !== "periodic"));
 
-    const posterior = bestPosterior(state);
-    panel.prediction(xs, posterior.predict(xs));
-    figure.readout("Log marginal likelihood", posterior.logMarginalLikelihood);
-    if (hasLengthscale(state.first)) figure.readout("Fitted ℓ", posterior.lengthscale);
+    panel.prediction(xs, prediction);
+    figure.readout("Log marginal likelihood", logMarginalLikelihood);
+    if (hasLengthscale(state.first)) figure.readout("Fitted ℓ", lengthscale);
   };
 }

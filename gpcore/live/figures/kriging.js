@@ -47,6 +47,11 @@ function rmsError(predicted, actual) {
   return Math.sqrt(total / (predicted.length * predicted[0].length));
 }
 
+export function compute({ lengthscale, points }, { data }) {
+  const { mean, std } = krige(data, points, lengthscale);
+  return { mean, std, error: rmsError(mean, data.heights) };
+}
+
 export default function setup(figure) {
   const { side, heights } = figure.data;
   const axis = (label) => ({ label, domain: [0, side], ticks: [0, side / 2, side] });
@@ -57,12 +62,7 @@ export default function setup(figure) {
   const real = map("The real ground", { span: 6, narrowSpan: 6, height: 170 });
   editablePoints(figure, predicted, "points", { label: "surveyed", alsoOn: [stdPanel, real] });
 
-  const mapsFor = remember(({ lengthscale, points }) => krige(figure.data, points, lengthscale));
-  figure.prepare(mapsFor);
-
-  return (state) => {
-    const { points } = state;
-    const { mean, std } = mapsFor(state);
+  return ({ points }, { mean, std, error }) => {
     heatmap(predicted, mean, { ...RELIEF, label: "height (m)" });
     contours(predicted, mean, CONTOURS);
     heatmap(real, heights, { ...RELIEF, label: "m" });
@@ -70,6 +70,6 @@ export default function setup(figure) {
     for (const panel of [stdPanel, real]) {
       panel.points(points.map((p) => p[0]), points.map((p) => p[1]), { radius: 2 });
     }
-    figure.readout("RMS error", `${rmsError(mean, heights).toFixed(0)} m`);
+    figure.readout("RMS error", `${error.toFixed(0)} m`);
   };
 }

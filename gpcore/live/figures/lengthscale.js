@@ -7,6 +7,8 @@ const xs = linspace(0, 10, 241);
 const distances = linspace(0, 10, 201);
 const cells = linspace(0.1, 9.9, 50);
 
+export const compute = ({ lengthscale, seed }) => priorPaths(rbf({ lengthscale }), xs, { count: 3, seed });
+
 export default function setup(figure) {
   const paths = figure.panel({
     title: "Functions drawn from the prior",
@@ -32,13 +34,13 @@ export default function setup(figure) {
     square: true,
   });
 
-  return ({ lengthscale, seed }) => {
+  return ({ lengthscale }, samples) => {
     const kernel = rbf({ lengthscale });
     const prior = { color: "prior" };
     const ruler = { color: "accent", width: 2.5 };
 
     paths.band(xs, -1.96, 1.96, { ...prior, opacity: 0.1, label: "95% of values at each x" });
-    paths.paths(xs, priorPaths(kernel, xs, { count: 3, seed }), prior);
+    paths.paths(xs, samples, prior);
     paths.segment(5 - lengthscale / 2, -3, 5 + lengthscale / 2, -3, {
       ...ruler,
       label: "one lengthscale",

@@ -12,9 +12,11 @@ const lengthscales = geomspace(...domain, 151);
 const xs = linspace(0, 1, 301);
 
 const truth = (x) => 1.3 * Math.sin(7 * x);
+const truths = xs.map(truth);
 
-const fit = (lengthscale, X, y) =>
-  condition(rbf({ lengthscale }), X, y, { noiseVariance: NOISE_VARIANCE });
+const predict = (lengthscale, X, y) =>
+  condition(rbf({ lengthscale }), X, y, { noiseVariance: NOISE_VARIANCE }).predict(xs);
+const predictAtMaximumLikelihood = remember(predict); // which the prior does not change
 
 const MOST = 30; // observations, of which a smaller n takes the first
 
@@ -70,9 +72,9 @@ export default function setup(figure) {
     curves.points([ml], 1, { color: "ink" });
     curves.points([map], 1, { color: "posterior" });
 
-    fits.line(xs, xs.map(truth), { color: "truth", dashed: true, width: 1.5, label: "truth" });
-    fits.line(xs, fit(ml, X, y).predict(xs).mean, { color: "ink", width: 1.5, label: "maximum likelihood" });
-    fits.prediction(xs, fit(map, X, y).predict(xs), { label: "MAP", bandLabel: "MAP's 95% band" });
+    fits.line(xs, truths, { color: "truth", dashed: true, width: 1.5, label: "truth" });
+    fits.line(xs, predictAtMaximumLikelihood(ml, X, y).mean, { color: "ink", width: 1.5, label: "maximum likelihood" });
+    fits.prediction(xs, predict(map, X, y), { label: "MAP", bandLabel: "MAP's 95% band" });
     fits.points(X, y, { label: "data" });
 
     // On a plateau the place of the maximum is an accident of rounding.

@@ -1,4 +1,4 @@
-import { clamp, linspace, once, range, remember } from "../shared/arrays.js";
+import { clamp, linspace, once, range } from "../shared/arrays.js";
 import { handle } from "../shared/drag.js";
 import { condition } from "../shared/gp.js";
 import { cellCentres, contours, heatmap } from "../shared/heatmap.js";
@@ -34,9 +34,20 @@ export function gradientAscent(data, start, limits) {
   return path.map((u) => u.map(Math.exp));
 }
 
+const limitsOf = (specs) => [specs.lengthscale, specs.noise_variance].map(({ low, high }) => [low, high]);
+
+export function compute({ lengthscale, noise_variance: noiseVariance }, { data, specs }) {
+  const path = gradientAscent(data, [lengthscale, noiseVariance], limitsOf(specs));
+  const { predict, logMarginalLikelihood, dataFit, complexity, constant } = condition(
+    rbf({ lengthscale }), data.x, data.y, { noiseVariance },
+  );
+  const [across, up] = [0, 1].map((j) => path.map((point) => point[j]));
+  return { across, up, prediction: predict(xs), logMarginalLikelihood, dataFit, complexity, constant };
+}
+
 export default function setup(figure) {
   const { data, specs } = figure;
-  const limits = [specs.lengthscale, specs.noise_variance].map(({ low, high }) => [low, high]);
+  const limits = limitsOf(specs);
   const x = { label: "lengthscale ℓ", domain: limits[0], log: true };
   const y = { label: "noise variance σ²", domain: limits[1], log: true };
   const map = figure.panel({ title: "Log marginal likelihood", x, y, span: 6, left: 54 });
@@ -63,12 +74,11 @@ export default function setup(figure) {
   );
   const surface = once(() => transpose(columns.map((column) => column())));
   const levels = [-100, -40, ...range(10).map((i) => COLOURED[0] + i + 0.5)];
-  const pathFrom = remember((state) => gradientAscent(data, [state.lengthscale, state.noise_variance], limits));
-  figure.prepare(...columns, pathFrom);
+  figure.prepare(...columns);
 
   handle(figure, map, { x: "lengthscale", y: "noise_variance", label: "The model" });
   figure.button("Maximise", (state) => {
-    const maximum = pathFrom(state).at(-1);
+    const maximum = gradientAscent(data, [state.lengthscale, state.noise_variance], limits).at(-1);
     const [lengthscale, noise_variance] = maximum.map((value) => significant(value, 3));
     return { lengthscale, noise_variance };
   });
@@ -80,18 +90,14 @@ export default function setup(figure) {
     terms.text(0, row, `${name} ${formatNumber(value)}`, { ...side, dy: 4 });
   }
 
-  return (state) => {
+  return (state, { across, up, prediction, ...posterior }) => {
     heatmap(map, surface(), { domain: COLOURED, color: "posterior", label: "nats", smooth: true });
     contours(map, surface(), levels);
-    const path = pathFrom(state);
-    const [across, up] = [0, 1].map((j) => path.map((point) => point[j]));
     map.line(across, up, { color: "ink", width: 1.8, dashed: true, label: "gradient ascent", probe: false });
     const maximum = { color: "ink", radius: 3.5, hollow: true, probe: "local maximum" };
     map.points([across.at(-1)], [up.at(-1)], maximum);
 
-    const { lengthscale, noise_variance: noiseVariance } = state;
-    const posterior = condition(rbf({ lengthscale }), data.x, data.y, { noiseVariance });
-    fit.prediction(xs, posterior.predict(xs));
+    fit.prediction(xs, prediction);
     fit.points(data.x, data.y, { radius: 3 });
 
     bar(1, "data fit", posterior.dataFit, "accent");

@@ -1,6 +1,6 @@
 import { linspace } from "../shared/arrays.js";
 import { editablePoints } from "../shared/drag.js";
-import { condition } from "../shared/gp.js";
+import { condition, withBand } from "../shared/gp.js";
 import { rbf } from "../shared/kernels.js";
 
 const grid = linspace(0, 10, 201);
@@ -19,7 +19,7 @@ export default function setup(figure) {
     const posterior = condition(rbf({ lengthscale }), X, y, { noiseVariance });
     const xs = [...grid, ...X].sort((a, b) => a - b);
     const latent = posterior.predict(xs);
-    const observed = posterior.predict(xs, { noisy: true });
+    const observed = withBand(latent.mean, latent.variance.map((variance) => variance + noiseVariance));
     const color = "posterior";
     const label = "95% band of a new measurement";
     const edge = { color, width: 1.2, dashed: true, label, probe: false };

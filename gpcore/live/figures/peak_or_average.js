@@ -47,6 +47,10 @@ export function modeAndAverage({ x, y, moved }) {
   return { at, preparations: (h) => [...sweeps, ...models, ...predictionSteps(() => weightsAt(h), predict)] };
 }
 
+const fitsOf = remember(modeAndAverage);
+
+export const compute = ({ height }, { data }) => fitsOf(data).at(height);
+
 export default function setup(figure) {
   const { data } = figure;
   const axes = { x: { label: "input x", domain: [0, 10] }, y: { label: "f(x)", domain: [-2.6, 2.6] } };
@@ -58,11 +62,10 @@ export default function setup(figure) {
     handle(figure, panel, { x: data.x[data.moved], y: "height", label: "The observation", jump: false });
   }
   figure.hint("Drag the large point up or down.");
-  const [cells, fits] = [mapCells(), modeAndAverage(data)];
-  figure.prepare(...fits.preparations(figure.state.height));
+  const cells = mapCells();
+  figure.prepare(...fitsOf(data).preparations(figure.state.height));
 
-  return ({ height }) => {
-    const { weights, best, mode, average } = fits.at(height);
+  return ({ height }, { weights, best, mode, average }) => {
     [mode, average].forEach((prediction, i) => {
       panels[i].prediction(xs, prediction);
       panels[i].points(data.x, data.y.with(data.moved, height), { radius: 3 });

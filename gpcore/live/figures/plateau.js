@@ -61,6 +61,11 @@ export function fitLengthscale({ dimension, prior: name, start }) {
   return { ...data, lengthscales, prior, total, path, edge, end, normalisedGain };
 }
 
+export function compute(state) {
+  const { truth, likelihood, prior, total, path, edge, end, normalisedGain } = fitLengthscale(state);
+  return { truth, likelihood, prior, total, path, edge, end, normalisedGain };
+}
+
 function verdict({ path, edge, normalisedGain }) {
   const [beganOnIt, endedOnIt] = [path[0] < edge, path.at(-1) <= edge];
   if (path.length === 1 && endedOnIt) return "The start is on the plateau, where the gradient vanishes.";
@@ -79,10 +84,8 @@ export default function setup(figure) {
   let startHeight = 0;
   handle(figure, panel, { x: "start", y: () => startHeight, label: "Start" });
   figure.hint("Drag the start, or click to drop it somewhere else.", "Drag the start.");
-  figure.prepare(({ dimension }) => observe(dimension));
 
-  return (state) => {
-    const found = fitLengthscale(state);
+  return (state, found) => {
     const { truth, likelihood, prior, total, path, edge, end, normalisedGain } = found;
     startHeight = Math.max(total[path[0]], heights[0]);
 

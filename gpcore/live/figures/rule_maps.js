@@ -66,6 +66,13 @@ const mapsOf = remember((X, seed) => {
   return { y, best, mean: asRows(mean, SIDE), std: asRows(std, SIDE), rules: Object.fromEntries(rules) };
 });
 
+export function compute({ rule, points, seed }) {
+  const { rules, ...posterior } = mapsOf(points, seed);
+  const { rows: scores, ranked, next: chosen } = rules[rule];
+  const [median, highest] = [ranked()[candidates.length / 2], ranked().at(-1)];
+  return { ...posterior, scores, median, highest, chosen, choices: Object.keys(RULES).map((key) => rules[key].next) };
+}
+
 const truthOf = remember((seed) => {
   const { values } = hidden(seed);
   const minimum = Math.min(...values);
@@ -88,13 +95,9 @@ export default function setup(figure) {
   figure.prepare(
     ({ seed }) => truthOf(seed),
     ({ seed, points }) => priorSample(seed, points.length),
-    ({ seed, points }) => mapsOf(points, seed),
   );
 
-  return ({ rule, reveal, points, seed }) => {
-    const { y, best, mean, std, rules } = mapsOf(points, seed);
-    const { rows: scores, ranked, next: chosen } = rules[rule];
-    const [median, highest] = [ranked()[candidates.length / 2], ranked().at(-1)];
+  return ({ rule, reveal, points, seed }, { y, best, mean, std, scores, median, highest, chosen, choices }) => {
     const truth = truthOf(seed);
     choice.update({ title: RULES[rule].title });
     means.update({ title: reveal ? "The function" : "Mean" });
@@ -107,7 +110,6 @@ export default function setup(figure) {
     contours(means, surface, [-2, -1, 0, 1, 2]);
     heatmap(stds, std, { domain: [0, 1], color: "muted", label: "std", smooth: true });
 
-    const choices = Object.keys(RULES).map((key) => rules[key].next);
     for (const panel of [choice, means, stds]) {
       const [radius, label] = panel === choice ? [9, "its choice"] : [6, ""];
       mark(panel, chosen, { color: "accent", radius, hollow: true, label });

@@ -1,5 +1,6 @@
 // A figure: controls above, panels below, and one function that draws the state.
 
+import { Computation } from "./computation.js";
 import { makeButton, makeControl, valueText } from "./controls.js";
 import { html, keepChildren, setAttributes, setText } from "./dom.js";
 import { Edits } from "./edits.js";
@@ -12,6 +13,7 @@ const TOUCH_SCREEN = matchMedia("(hover: none)");
 
 export class Figure {
   #draw;
+  #computation;
   #adjust = () => ({});
   #onChange;
   #edits;
@@ -31,8 +33,8 @@ export class Figure {
   #undoButton = makeButton("Undo", () => this.#undo());
   #life = new AbortController();
   #root;
-  /** Functions that fill the caches of slow work. A page may spread them over frames before the first drawing. */
-  preparations = [() => this.panels.forEach((panel) => panel.measure())];
+  /** Functions that do slow work ahead of need. A page may spread them over frames before the first drawing. */
+  preparations = [() => this.#measure()];
   #textTimer;
   #displaced; // the trait whose change moved other controls, and the state before it
   /** Below the panels: the fields for coordinates that have no slider. */
@@ -41,9 +43,10 @@ export class Figure {
   /**
    * `config` comes from the Python class. `onChange` is called after every change of state, and
    * `onEdit` once the reader lets go. With `drawLater`, it waits for the page to call `redraw`.
+   * `module` holds the figure's exports, of which one may be `compute`.
    */
   constructor(root, setup, config, options = {}) {
-    const { state = config.start, onChange = () => {}, onEdit = () => {}, drawLater = false } = options;
+    const { module, state = config.start, onChange = () => {}, onEdit = () => {}, drawLater = false } = options;
     this.#root = root;
     this.specs = Object.fromEntries(config.specs.map((spec) => [spec.name, spec]));
     this.data = config.data;
@@ -51,7 +54,8 @@ export class Figure {
     this.state = state;
     this.#onChange = onChange;
     this.#edits = new Edits(root, this.#life.signal, () => {
-      if (this.#textTimer) this.#writeText();
+      if (this.#computation?.isPending) this.redraw();
+      else if (this.#textTimer) this.#writeText();
       onEdit();
     });
     this.footer = html("div", { class: "gp-footer" }, this.#hint);
@@ -64,10 +68,14 @@ export class Figure {
 
     this.#addControls();
     this.#draw = setup(this);
+    if (module?.compute) {
+      this.#computation = new Computation(module, { data: this.data, specs: this.specs }, (ready) => this.#show(ready));
+      this.prepare((opening) => this.#computation.resultFor(opening));
+    }
     if (this.#buttons.children.length) this.#inputs.append(this.#buttons);
     if (config.specs.length) this.#addFooterButtons();
     this.state = this.#adjusted(state);
-    root.classList.add("gp-undrawn");
+    root.classList.add("gp-undrawn", "gp-unmeasured");
     if (!drawLater) this.redraw();
     this.#watchPage(root);
     this.#watchReader(root);
@@ -141,6 +149,7 @@ export class Figure {
   /** Stops listening to the page, before the figure is removed from it. */
   dispose() {
     this.#life.abort();
+    this.#computation?.dispose();
   }
 
   /** Adds a panel. Call it during set-up. */
@@ -149,6 +158,7 @@ export class Figure {
     panel.update({}); // so that its axes can be read before it is measured
     this.panels.push(panel);
     this.#grid.append(panel.element);
+    this.prepare(() => this.#isUndrawn && panel.layOutAxes());
     return panel;
   }
 
@@ -210,8 +220,9 @@ export class Figure {
     this.state = isPutBack ? this.#displaced.state : this.#adjusted(asked);
     const moved = [...this.#controls.keys()].filter((name) => this.state[name] !== asked[name]);
     if (moved.length && trait in this.specs) this.#displaced ??= { trait, state: previous };
+    const { isDragging } = this.#edits; // not yet at a press's first change, which may be only a click
     if (!same(this.state, previous)) this.#edits.record(previous);
-    this.#changed();
+    this.#changed(isDragging);
     const report = (name) => `${this.specs[name].label} is now ${valueText(this.specs[name], this.state[name])}.`;
     if (moved.length) this.say(moved.map(report).join(" "));
   }
@@ -232,9 +243,10 @@ export class Figure {
     this.#changed();
   }
 
-  #changed() {
+  #changed(canWait = false) {
     this.say("");
-    this.redraw();
+    if (canWait && this.#computation?.request(this.state)) this.#showControls();
+    else this.redraw();
     this.#onChange();
   }
 
@@ -249,15 +261,30 @@ export class Figure {
   }
 
   redraw() {
-    if (this.#isUndrawn) this.panels.forEach((panel) => panel.measure());
+    this.#computation?.cancel();
+    this.#show(this.state);
+  }
+
+  #measure() {
+    this.#root.classList.remove("gp-unmeasured");
+    this.panels.forEach((panel) => panel.measure());
+  }
+
+  #showControls() {
+    this.#controls.forEach((control, name) => control.show(this.state[name]));
+  }
+
+  /** Draws the present state, or in a drag the newest one that the worker has computed. */
+  #show(state) {
+    if (this.#isUndrawn) this.#measure();
     [this.#noteText, this.#readoutValues] = ["", []];
     this.panels.forEach((panel) => panel.begin());
-    this.#draw(this.state);
+    this.#draw(state, this.#computation?.resultFor(state));
     this.#overlays.forEach((draw) => draw(this.state));
     this.panels.forEach((panel) => panel.end());
     // Last, or a heat map's asking for its colours would restyle the whole figure in this same task.
     this.#root.classList.remove("gp-undrawn");
-    this.#controls.forEach((control, name) => control.show(this.state[name]));
+    this.#showControls();
     // Nobody reads sixty numbers in a second, and laying them out would take a quarter of each frame.
     if (this.#edits.isDragging) this.#textTimer ??= setTimeout(() => this.#writeText(), TEXT_PAUSE);
     else this.#writeText();

@@ -107,7 +107,8 @@ export class Frame {
 
   /** A palette colour's red, green and blue, for a canvas. Asking the page is slow, so they are kept. */
   channels(color) {
-    const ask = () => getComputedStyle(this.plot).getPropertyValue(`--gp-${color}`).trim();
+    // The figure has the same ones, and asking anything within it would lay out the half-drawn panels.
+    const ask = () => getComputedStyle(this.plot.closest(".gp-figure")).getPropertyValue(`--gp-${color}`).trim();
     const hex = this.#colours.get(color) || ask();
     this.#colours.set(color, hex);
     return [1, 3, 5].map((i) => parseInt(hex.slice(i, i + 2), 16));
@@ -135,6 +136,16 @@ export class Frame {
   end() {
     this.#marks.end();
     this.#legend.end();
+    this.#drawFrame();
+  }
+
+  /** Draws the title and axes, and has the browser lay them out now. */
+  layOutAxes() {
+    this.#drawFrame();
+    this.element.getBoundingClientRect();
+  }
+
+  #drawFrame() {
     if (this.#drawn.area === this.area) return; // neither updated nor measured since
     this.#drawn.area = this.area;
     const { title, x, y } = this.#options;

@@ -4,7 +4,7 @@ import { html } from "./dom.js";
 import { Figure } from "./figure.js";
 import { same } from "./state.js";
 
-export const widget = (setup) => ({
+export const widget = (module) => ({
   render({ model, el }) {
     const config = model.get("_config");
     const names = config.specs.map((spec) => spec.name);
@@ -20,7 +20,7 @@ export const widget = (setup) => ({
       sending = false;
       if (changed.length) model.save_changes();
     }
-    const figure = new Figure(root, setup, config, { state: traits(), onChange: send });
+    const figure = new Figure(root, module.default, config, { module, state: traits(), onChange: send });
     send(); // the figure may have adjusted its state
     for (const name of names) model.on(`change:${name}`, () => sending || figure.set(traits()));
     return () => figure.dispose();

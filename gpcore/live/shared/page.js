@@ -23,7 +23,7 @@ function openAt(root) {
   addEventListener("load", () => document.fonts.ready.then(scroll));
 }
 
-export function mountOnPage(root, setup, config) {
+export function mountOnPage(root, module, config) {
   const address = new Address(root);
   let state;
   try {
@@ -36,7 +36,7 @@ export function mountOnPage(root, setup, config) {
   const onChange = () => status.firstChild?.remove();
   // A reader at the top of one of the book's pages has no place on it to lose: see site.js.
   const drawLater = "atTop" in document.documentElement.dataset;
-  const figure = new Figure(root, setup, config, { state, onChange, onEdit: save, drawLater });
+  const figure = new Figure(root, module.default, config, { module, state, onChange, onEdit: save, drawLater });
   const copyLink = async () => status.replaceChildren(await copy(address.link(figure.state)));
   const lectureButton = makeButton("Lecture view", present);
   lectureButton.classList.add("gp-present");
