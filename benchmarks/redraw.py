@@ -2,6 +2,7 @@
 
 A move is timed in Chromium from the change of a setting to the end of that frame's script, style,
 layout and paint on the main thread. matplotlib gets the same sums and updates existing artists.
+Where a worker does the sums, the time to receive and draw its result is added.
 The thread's CPU time stands beside the elapsed time, because other programs disturb it less.
 Each figure's slowest setting is then moved again with the CPU throttled, as on a modest phone.
 A machine has slow spells, so all this is done in three passes, and a figure's middle result counts.
@@ -20,6 +21,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 from playwright.sync_api import Browser, Page
 from threadpoolctl import threadpool_limits
 
@@ -41,17 +43,39 @@ print(json.dumps({
     for name, figure in figures.items()
 }))
 """
-TIME_MOVES = """async ([name, values]) => {
+# A worker's reply is drawn in a task of its own, which counts towards the move that asked for it.
+WATCH_WORKERS = """() => {
+  window.Worker = class extends Worker {
+    postMessage(message) {
+      window.reply = new Promise((resolve) => (this.replied = resolve));
+      super.postMessage(message);
+    }
+    set onmessage(draw) {
+      super.onmessage = (event) => {
+        performance.mark("reply");
+        draw(event);
+        performance.mark("reply");
+        this.replied();
+      };
+    }
+  };
+}"""
+TIME_MOVES = """async ([name, values, asClicks]) => {
   const root = document.querySelector(".gp-figure");
   const { figure } = root;
-  root.dispatchEvent(new PointerEvent("pointerdown")); // the moves are one drag
+  if (!asClicks) root.dispatchEvent(new PointerEvent("pointerdown")); // the moves are one drag
+  const canBeDragged = ["slider", "points"].includes(figure.specs[name].kind);
   const start = figure.state;
   for (const value of values) {
     await new Promise(requestAnimationFrame);
+    const { reply } = window;
     performance.mark("move");
     figure.set({ [name]: value });
+    // A reader's click gets no help from the worker, so neither does a menu or switch here.
+    if (!canBeDragged && window.reply !== reply) figure.redraw();
     await scheduler.postTask(() => {}, { priority: "user-blocking" }); // runs after the paint
     performance.mark("move");
+    await window.reply; // so that every frame has a new drawing to paint
   }
   dispatchEvent(new PointerEvent("pointerup"));
   figure.set(start);
@@ -72,6 +96,8 @@ class Slowest(NamedTuple):
     setting: str
     full_speed: Times
     throttled: Times
+    clicked: Times | None = None
+    """The slowest menu or switch, if any, throttled and moved by clicks, which write all text."""
 
 
 def figures_in(source: Path) -> Any:
@@ -93,31 +119,49 @@ def sweep(spec: dict[str, Any], start: Any) -> list[Any]:
     return spaced(spec["low"], spec["high"], MOVES).tolist()
 
 
-def time_moves(browser: Browser, page: Page, name: str, values: list[Any]) -> Times:
+def spent_on_moves(events: list[dict[str, Any]]) -> list[NDArray[np.float64]]:
+    """The elapsed and CPU milliseconds between each move's two marks, and those of its reply."""
+    moves, begun = [], {}
+    for mark in sorted(events, key=lambda event: event["ts"]):
+        if (name := mark["name"]) not in ("move", "reply"):
+            continue
+        now = np.array([mark["ts"], mark["tts"]]) / 1000
+        if name not in begun:
+            begun[name] = now
+        elif name == "move":
+            moves.append(now - begun.pop(name))
+        else:
+            spent = now - begun.pop(name)
+            if "move" not in begun:  # or else the move's own marks enclose it
+                moves[-1] += spent
+    return moves
+
+
+def time_moves(
+    browser: Browser, page: Page, name: str, values: list[Any], as_clicks: bool = False
+) -> Times:
     browser.start_tracing(page=page, categories=["blink.user_timing"])
-    page.evaluate(TIME_MOVES, [name, values])
-    events = json.loads(browser.stop_tracing())["traceEvents"]
-    marks = sorted((event["ts"], event["tts"]) for event in events if event["name"] == "move")
-    elapsed, cpu = np.subtract(marks[1::2], marks[::2]).T / 1000
+    page.evaluate(TIME_MOVES, [name, values, as_clicks])
+    elapsed, cpu = np.transpose(spent_on_moves(json.loads(browser.stop_tracing())["traceEvents"]))
     return Times(median(elapsed), median(cpu), max(elapsed))
 
 
 def slowest_setting(browser: Browser, page: Page, figure: dict[str, Any]) -> Slowest:
     page.goto("about:blank")
     page.set_content("<!doctype html>" + figure["html"])
+    page.evaluate(WATCH_WORKERS)
     session = page.context.new_cdp_session(page)
-    sweeps = {
-        spec["name"]: sweep(spec, figure["start"][spec["name"]])
-        for spec in figure["specs"]
-        if spec["kind"] != "seed"
-    }
+    specs = {spec["name"]: spec for spec in figure["specs"] if spec["kind"] != "seed"}
+    sweeps = {name: sweep(spec, figure["start"][name]) for name, spec in specs.items()}
     times = {name: time_moves(browser, page, name, values) for name, values in sweeps.items()}
-    name = max(times, key=lambda name: times[name].cpu_ms)
+    names = sorted(times, key=lambda name: -times[name].cpu_ms)
+    clickable = [name for name in names if specs[name]["kind"] in ("choice", "switch")]
     session.send("Emulation.setCPUThrottlingRate", {"rate": THROTTLE})
-    throttled = time_moves(browser, page, name, sweeps[name])
+    throttled = time_moves(browser, page, names[0], sweeps[names[0]])
+    clicked = [time_moves(browser, page, name, sweeps[name], True) for name in clickable[:1]]
     session.send("Emulation.setCPUThrottlingRate", {"rate": 1})
     session.detach()
-    return Slowest(name, times[name], throttled)
+    return Slowest(names[0], times[names[0]], throttled, *clicked)
 
 
 def matplotlib_times() -> Times:
@@ -169,18 +213,20 @@ def main() -> None:
     with threadpool_limits(1):
         static = matplotlib_times()
 
-    columns = "Median (ms)", "CPU (ms)", "Throttled (ms)", "Its longest (ms)"
+    columns = "Median (ms)", "CPU (ms)", "Throttled (ms)", "Its longest (ms)", "A click (ms)"
     print_header("Figure", "Slowest setting", *columns)
     middle = {}
     for name in figures:
         tries = sorted((each[name] for each in passes), key=lambda each: each.throttled.median_ms)
-        setting, full_speed, throttled = middle[name] = tries[PASSES // 2]
+        setting, full_speed, throttled, clicked = middle[name] = tries[PASSES // 2]
         times = [*full_speed[:2], throttled.median_ms, throttled.longest_ms]
-        print_row(name, setting, *(f"{time:.1f}" for time in times))
+        click = f"{clicked.median_ms:.1f}" if clicked else ""
+        print_row(name, setting, *(f"{time:.1f}" for time in times), click)
     static_times = (f"{time:.1f}" for time in static[:2])
-    print_row("Lengthscale in matplotlib", "lengthscale", *static_times, "", "")
+    print_row("Lengthscale in matplotlib", "lengthscale", *static_times, "", "", "")
 
-    _, at_full_speed, when_throttled = zip(*middle.values(), strict=True)
+    _, at_full_speed, when_throttled, _ = zip(*middle.values(), strict=True)
+    with_clicks = [max(each.throttled, each.clicked or each.throttled) for each in middle.values()]
     counts = [within_a_frame(each.throttled for each in results.values()) for results in passes]
     speed_up = geometric_mean(
         times.median_ms / passes[0][name].throttled.median_ms for name, times in before.items()
@@ -189,6 +235,7 @@ def main() -> None:
     print(f"\n{within_a_frame(at_full_speed)} of {len(figures)} redraw within {FRAME_MS} ms.")
     print(f"Throttled {THROTTLE} times, {within_a_frame(when_throttled)} do; by pass, {counts}.")
     print(f"The slowest then takes {max(each.median_ms for each in when_throttled):.0f} ms.")
+    print(f"With clicks too, {within_a_frame(with_clicks)} are within a frame.")
     print(f"At {RELEASE}, {within_a_frame(before.values())} of {len(before)} do.")
     print(f"They take {speed_up:.2f} times as long, as a geometric mean.")
     print(f"matplotlib takes {ratio:.1f} times as long, and {cpu_ratio:.1f} times the CPU.")
