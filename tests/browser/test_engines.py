@@ -255,7 +255,8 @@ def test_the_lecture_view_enlarges_a_figure_and_escape_returns_the_focus(driver,
 
 @pytest.mark.parametrize("served", [True, False], ids=["served", "from a file"])
 def test_a_worker_computes_during_a_drag(driver, site, site_url, served):
-    visit(driver, site_url if served else site.as_uri(), "book/04-priors")
+    driver.get(f"{site_url if served else site.as_uri()}/book/04-priors.html")
+    wait(driver, "return 'ready' in document.documentElement.dataset")
     figure = driver.find_element(By.CSS_SELECTOR, "[data-figure=Lengthscale]")
     drag = f"({DRAG_UNTIL_DEFERRED})(arguments[0], arguments[1]).then(arguments[2])"
     assert driver.execute_async_script(drag, figure, [SHORT, LONG, PATIENCE])
