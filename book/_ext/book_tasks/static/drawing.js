@@ -2,12 +2,8 @@
 
 /** The other curves set the scale. The reader's may stretch it, but not until those are flat. */
 function range({ yours, others }) {
-  const extent = (rows) => {
-    const values = rows.flat().filter((value) => value !== null);
-    return [Math.min(...values), Math.max(...values)];
-  };
-  const [low, high] = extent(others);
-  const [least, most] = extent([...yours, ...others]);
+  const [low, high] = extentOf(others.flat());
+  const [least, most] = extentOf([...yours, ...others].flat());
   const room = 2 * (high - low);
   const [bottom, top] = [Math.max(least, low - room), Math.min(most, high + room)];
   const margin = (top - bottom) / 20;

@@ -15,7 +15,7 @@ export const withCode = (text) =>
 export class Results {
   #root;
   #python;
-  #figure;
+  #figures = [];
   #notebook;
   #call; // ends the call that Python has yet to answer
   #bar = html("progress", { "aria-label": "Progress" });
@@ -58,7 +58,7 @@ export class Results {
 
   /** `make` makes a figure in the element that it is passed. */
   draw(make) {
-    this.#figure = make(this.#drawing.appendChild(html("div")));
+    this.#figures.push(make(this.#drawing.appendChild(html("div"))));
   }
 
   /** The verdict may be below the screen. A reader who has gone on to something else is left there. */
@@ -76,8 +76,7 @@ export class Results {
     this.say("");
     delete this.#root.dataset.result;
     this.#details.textContent = this.#output.textContent = "";
-    this.#figure?.dispose();
-    this.#figure = undefined;
+    for (const figure of this.#figures.splice(0)) figure.dispose();
     this.#drawing.replaceChildren();
   }
 

@@ -3,7 +3,7 @@
 import { html } from "../../../../gpcore/live/shared/dom.js";
 import { changeRecord, readRecord } from "../../book_questions/static/records.js";
 import { button, saveFile, touchButtons } from "./buttons.js";
-import { drawComparison } from "./drawing.js";
+import { drawChart, drawComparison } from "./drawing.js";
 import { Editor } from "./editor.js";
 import { CHECK } from "./python.js";
 import { Results } from "./results.js";
@@ -119,8 +119,9 @@ export class Task {
     const report = await this.#results.ask(CHECK, { name: this.#name, code, passed: this.#book.passed() });
     if (!report) return;
     this.#judged = code;
-    const { drawing, line, result } = report;
+    const { chart, drawing, line, result } = report;
     if (code === this.#editor.code) this.#editor.markLine(line);
+    if (chart) this.#results.draw((root) => drawChart(root, chart));
     if (drawing) this.#results.draw((root) => drawComparison(root, drawing));
     this.#results.show(report);
     this.#results.bringIntoView();
