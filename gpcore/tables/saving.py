@@ -120,10 +120,10 @@ def _typed(x: float) -> float:
 
 def _rounded(x: float, column: Column) -> float:
     """With the digits that the column's range can use. A limit or a repeat stays exact."""
-    known = [] if column.values is None else list(column.values)
-    if x in (0, *known, *column.limits) or column.choices is not None:
+    known = () if column.values is None else column.values
+    if column.choices is not None or x in (0, *column.limits) or x in known:
         return x
-    span = np.ptp(column.limits or [*known, x]) or np.inf
+    span = np.ptp(column.limits or np.append(known, x)) or np.inf
     return round(x, _SAVED_DIGITS - 1 - int(np.floor(np.log10(min(span, abs(x))))))
 
 
