@@ -15,7 +15,7 @@ env:
 jobs:
   test:
     runs-on: ubuntu-24.04 # on 26.04, the webkit2gtk-driver that .ci/run installs has another name
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v6
         with:
@@ -25,6 +25,15 @@ jobs:
           python-version: "3.11"
           cache: pip
           cache-dependency-path: requirements*.txt
+      # It is quicker than the runner's Chrome, and Ubuntu has no package of it.
+      - name: Get Chromium's headless shell
+        env:
+          PLAYWRIGHT_BROWSERS_PATH: ${{ runner.temp }}/browsers
+        run: |
+          make .venv/.dev
+          .venv/bin/playwright install --only-shell chromium
+          found=$(ls "$PLAYWRIGHT_BROWSERS_PATH"/*/*/chrome-headless-shell)
+          echo "CHROMIUM=$found" >> "$GITHUB_ENV"
       - run: .ci/run test-all
 
   publish:
