@@ -47,28 +47,29 @@ lint: .venv/.dev node_modules/.installed
 experiments: .venv/.book
 	$(BIN)/python -m experiments.run_study
 
+# Each benchmarks/NAME.py is a target, bench-NAME. `make -k bench` goes on past a failure.
+BESIDE_PEERS := $(addprefix bench-,fitting large_fits optimisation mixed bbob default_change \
+	listings at_work surprises)
+IN_PYTHON := $(addprefix bench-,calls emulation effects limits real_tables build)
+OF_FIGURES := $(addprefix bench-,redraw playground)
+OF_THE_SITE := $(addprefix bench-,site page_calls cells tasks sliders your_table)
+BENCHMARKS := $(BESIDE_PEERS) $(IN_PYTHON) $(OF_FIGURES) $(OF_THE_SITE)
+.PHONY: $(BENCHMARKS)
+.NOTPARALLEL: # a benchmark needs the machine to itself
+
+bench: $(BENCHMARKS)
+
+$(BESIDE_PEERS): .venv-bench/.installed
+$(BESIDE_PEERS): BIN := $(BENCH)
+$(IN_PYTHON) $(OF_FIGURES) $(OF_THE_SITE): .venv/.dev
+$(OF_THE_SITE): html
 # With the laboratories' files too: make bench BENCH_TABLES="--data FOLDER"
-bench: html .venv/.dev .venv-bench/.installed
-	$(BENCH)/python -m benchmarks.fitting
-	$(BENCH)/python -m benchmarks.large_fits
-	$(BENCH)/python -m benchmarks.optimisation
-	$(BENCH)/python -m benchmarks.mixed
-	$(BENCH)/python -m benchmarks.bbob
-	$(BENCH)/python -m benchmarks.default_change
-	$(BENCH)/python -m benchmarks.listings
-	$(BENCH)/python -m benchmarks.at_work
-	$(BENCH)/python -m benchmarks.surprises
-	$(BIN)/python -m benchmarks.emulation
-	$(BIN)/python -m benchmarks.effects
-	$(BIN)/python -m benchmarks.limits
-	$(BIN)/python -m benchmarks.real_tables $(BENCH_TABLES)
-	$(BIN)/python -m benchmarks.site
-	$(BIN)/python -m benchmarks.redraw
-	$(BIN)/python -m benchmarks.playground
-	$(BIN)/python -m benchmarks.tasks
-	$(BIN)/python -m benchmarks.cells
-	$(BIN)/python -m benchmarks.sliders
-	PYTHONPATH=book/_ext $(BIN)/python -m benchmarks.your_table
+bench-real_tables: BENCH_FLAGS := --subsets 6 $(BENCH_TABLES)
+
+$(BENCHMARKS): bench-%:
+	@printf '\n## %s\n' $*; start=$$(date +%s); \
+	TQDM_DISABLE=1 PYTHONPATH=book/_ext $(BIN)/python -m benchmarks.$* $(BENCH_FLAGS); status=$$?; \
+	printf '\n%s took %s s.\n' $* $$(($$(date +%s) - start)); exit $$status
 
 clean:
 	rm -rf _build

@@ -3,11 +3,14 @@
 python -m benchmarks.at_work [scikit-learn] [botorch] [gpytorch] [optuna] [gpcore]
 """
 
+import contextlib
+import io
 import math
 import sys
 import warnings
 from collections.abc import Callable
 from functools import cache, partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,6 +32,7 @@ from statsmodels.datasets import star98
 
 import gpcore
 from benchmarks.listings import run_listing, run_page
+from benchmarks.timing import in_parallel, print_header, print_row
 from gpcore._checks import Array
 
 PAGE = "reference/libraries.md"
@@ -90,17 +94,18 @@ def measure(label: str, model: Model, d: int | None = INPUTS) -> Scores:
     scores = Scores(*np.moveaxis(np.array(every), 2, 0))
     cells = [f"{r2:z.2f} ({held:.0%})" for r2, held in zip(scores.mean, scores.held, strict=True)]
     low, high = scores.nearest.min(), scores.nearest.max()
-    print(f"| {label} |", " | ".join(cells), f"| nearest {low:.2f} to {high:.2f}", flush=True)
+    print_row(label, *cells, "" if np.isnan(low) else f"{low:.2f} to {high:.2f}")
     return scores
 
 
+# Of the library that is being checked. Notes are printed below its table.
 failures: list[str] = []
+notes: list[str] = []
 
 
 def claim(words: str, holds: Any) -> None:
     if not np.all(holds):
         failures.append(words)
-        print(f"FALSE: {words}", flush=True)
 
 
 def claim_flat(label: str, scores: Scores) -> None:
@@ -118,7 +123,8 @@ def claim_shared_first(library: str, shared: Scores, ard: Scores) -> None:
     """The page's order of work, and whether half of the held-out rows can make its choice."""
     wins = (ard.r2 > shared.r2).sum(axis=1)
     agree = (ard.first_half > shared.first_half) == (ard.second_half > shared.second_half)
-    print(f"ARD wins {wins} of {SPLITS} splits; the halves agree in {agree.sum()} of {agree.size}")
+    notes.append(f"ARD wins {wins} of {SPLITS} splits.")
+    notes.append(f"The halves agree in {agree.sum()} of {agree.size}.")
     claim_sound(f"{library}'s shared lengthscale", shared)
     claim(f"in {library}, ARD loses on the diabetes table", ard.mean[0] < shared.mean[0])
     claim(f"in {library}, ARD's bands hold less often", (ard.held < shared.held)[REAL])
@@ -211,7 +217,7 @@ def check_optimisers_model() -> None:
     K = model.covar_module(*model.train_inputs).to_dense().detach()
     correlations = K / (K.diagonal() + model.likelihood.noise.item())
     among = correlations.sort().values[:, -2].median().item()
-    print(f"An optimiser's model: {nearest:.2g} from new points, {among:.2f} among its own")
+    notes.append(f"An optimiser's model: {nearest:.2g} from new points, {among:.2f} among its own.")
     claim("the optimiser's model predicts a constant", mean.std() < 0.01 * bowl(X_new).std())
     claim("only new points reveal that", nearest < THRESHOLD < 0.5 < among)
 
@@ -301,20 +307,33 @@ def check_gpcore() -> None:
     claim("the bands of gpcore.fit hold", ours.held > 0.88)
 
 
-def main() -> None:
+CHECKS = {
+    "scikit-learn": check_sklearn,
+    "botorch": check_botorch,
+    "gpytorch": check_gpytorch,
+    "optuna": check_optuna,
+    "gpcore": check_gpcore,
+}
+
+
+def check(library: str) -> tuple[str, list[str]]:
+    """What to print, and the claims that are false."""
     torch.set_default_dtype(torch.float64)
-    checks = {
-        "scikit-learn": check_sklearn,
-        "botorch": check_botorch,
-        "gpytorch": check_gpytorch,
-        "optuna": check_optuna,
-        "gpcore": check_gpcore,
-    }
-    for name in sys.argv[1:] or checks:
-        print(f"\n{name}: R² and coverage on", ", ".join(tables()))
-        checks[name]()
-    if failures:
-        sys.exit(f"The page is wrong to say: {'; '.join(failures)}")
+    failures.clear()
+    notes.clear()
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        print_header(f"{library}: R² (in the band)", *tables(), "Nearest correlation")
+        CHECKS[library]()
+        if notes:
+            print("", *notes, sep="\n")
+    return printed.getvalue(), failures.copy()
+
+
+def main() -> None:
+    printed, false = zip(*in_parallel(check, zip(sys.argv[1:] or CHECKS)), strict=True)
+    print(*printed, sep="", end="")
+    if any(false):
+        sys.exit(f"The page is wrong to say: {'; '.join(chain(*false))}")
 
 
 if __name__ == "__main__":

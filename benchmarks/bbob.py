@@ -6,20 +6,21 @@ python -m benchmarks.bbob [--instances 1 2 3] [--inputs 5 20]
 import argparse
 from functools import partial
 from itertools import product
-from multiprocessing import Pool
 
 import cocoex
 import numpy as np
 
 from benchmarks import peers
 from benchmarks.optimisation import Loop, gpcore_loop, measure
-from benchmarks.timing import print_header, print_row
+from benchmarks.ratios import mean_ratio
+from benchmarks.timing import in_parallel, print_header, print_row
 from gpcore import recipes
+from gpcore._checks import Array
 from gpcore.objectives import Objective
 
 FUNCTIONS = range(1, 25)
 EVALUATIONS = {5: 60, 20: 100}  # by the number of inputs
-INSTANCES = {5: [1, 2], 20: [1]}  # the defaults were chosen on instances from 11 up
+INSTANCES = [1]  # the defaults were chosen on instances from 11 up
 SOLVED = 1e-8  # COCO's final target: a smaller regret counts as this
 LOOPS: dict[str, Loop] = {
     "gpcore": gpcore_loop,
@@ -45,18 +46,16 @@ def run(d: int, instance: int, function: int, method: str) -> tuple[float, float
     return measure(LOOPS[method], f, EVALUATIONS[d], seed)
 
 
-def report(d: int, results: list[tuple[float, float]]) -> None:
+def report(d: int, results: Array) -> None:
     """A row for each method, from results in the order (instance, function, method)."""
     seconds, regret = np.reshape(results, (-1, len(FUNCTIONS), len(LOOPS), 2)).T
     log_ratio = np.log(regret.clip(SOLVED) / regret[0].clip(SOLVED))
-    # A function's instances are alike, so it is the functions that are resampled.
-    resamples = np.random.default_rng(0).integers(len(FUNCTIONS), size=(2000, len(FUNCTIONS)))
     for method, time, logs in zip(LOOPS, seconds, log_ratio, strict=True):
-        low, high = np.exp(np.quantile(logs[resamples].mean(axis=(1, 2)), [0.025, 0.975]))
+        # A function's instances are alike, so it is the functions that are resampled.
         print_row(
             f"{d}, {EVALUATIONS[d]}",
             method,
-            f"{np.exp(logs.mean()):.2f} ({low:.2f} to {high:.2f})",
+            mean_ratio(logs.mean(axis=1)),
             f"{np.sum(logs > 0)} of {logs.size}",
             f"{time.mean():.2f}",
             f"{time.mean() / seconds[0].mean():.1f}",
@@ -66,14 +65,14 @@ def report(d: int, results: list[tuple[float, float]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--inputs", type=int, nargs="+", choices=EVALUATIONS, default=EVALUATIONS)
-    parser.add_argument("--instances", type=int, nargs="+")
+    parser.add_argument("--instances", type=int, nargs="+", default=INSTANCES)
     options = parser.parse_args()
     titles = "Regret ÷ gpcore's", "gpcore ahead", "Seconds a run", "÷ gpcore"
     print_header("Inputs, evaluations", "Method", *titles)
-    with Pool(2) as pool:
-        for d in options.inputs:
-            jobs = product([d], options.instances or INSTANCES[d], FUNCTIONS, LOOPS)
-            report(d, pool.starmap(run, jobs, chunksize=len(LOOPS)))
+    results = in_parallel(run, product(options.inputs, options.instances, FUNCTIONS, LOOPS))
+    by_inputs = np.split(np.array(results), len(options.inputs))
+    for d, each in zip(options.inputs, by_inputs, strict=True):
+        report(d, each)
 
 
 if __name__ == "__main__":

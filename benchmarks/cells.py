@@ -3,20 +3,15 @@
 python -m benchmarks.cells [--site _build/html] [PAGE ...]
 """
 
-import argparse
 import re
-import threading
+import sys
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import partial
-from http.server import ThreadingHTTPServer
-from pathlib import Path
 
 import numpy as np
 from playwright.sync_api import Page
 
-from benchmarks.chromium import chromium
-from benchmarks.tasks import QuietHandler
+from benchmarks.built_site import browsing, site_parser
 from benchmarks.timing import print_header, print_row
 
 SLOW_SECONDS = 2
@@ -47,16 +42,6 @@ RUN = """(root, edit) => new Promise((done) => {
     seconds: (performance.now() - start) / 1000,
   })).observe(root, { attributeFilter: ["data-result"] });
 })"""
-TABLE = """import numpy as np, gpcore
-rng = np.random.default_rng(0)
-X = rng.random(({n}, 5))
-y = np.sin(6 * X[:, 0]) + X[:, 1] * X[:, 2] + rng.normal(0, 0.1, len(X))
-gpcore.fit(X, y).predict(rng.random((100, 5))).interval();"""
-JOBS = {
-    **{f"`fit` and `predict`, {n} rows of 5 inputs": TABLE.format(n=n) for n in (30, 100, 300)},
-    "`minimize`, 60 evaluations of 40 inputs": """import gpcore
-gpcore.minimize(lambda x: ((x - 0.3) ** 2).sum(), [(0, 1)] * 40, 60, seed=0);""",
-}
 
 
 @dataclass
@@ -111,50 +96,27 @@ def run_cells(page: Page) -> list[Run]:
     return [Run(**cell.evaluate(RUN)) for cell in page.locator(OPEN_CELLS).all()]
 
 
-def time_jobs(page: Page) -> None:
-    """Also what the first press of Run downloads."""
-    sizes: dict[str, int] = {}
-    page.on("response", lambda r: sizes.update({r.url: int(r.headers.get("content-length", 0))}))
-    run = partial(page.locator(f"section > {OPEN_CELLS}").first.evaluate, RUN)
-    run("import gpcore")
-    ours = sum(size for url, size in sizes.items() if "/pyodide-" not in url)
-    print(f"\nRun downloads {sum(sizes.values()) / 1e6:.1f} MB, {ours / 1e6:.2f} MB of it ours.")
-    print_header("Job", "Seconds")
-    for name, code in JOBS.items():
-        job = Run(**run(code))
-        print_row(name, job.error or f"{job.seconds:.1f}")
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--site", type=Path, default=Path("_build/html"))
-    parser.add_argument("pages", nargs="*", help="such as 04-priors, or jobs; by default, all")
+    parser = site_parser(__doc__)
+    parser.add_argument("pages", nargs="*", help="such as 04-priors; by default, all")
     site, wanted = vars(parser.parse_args()).values()
     files = [f for f in sorted(site.glob("book/**/*.html")) if "runs-here" in f.read_text("utf-8")]
-    handler, later = partial(QuietHandler, directory=str(site)), []
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, chromium() as browser:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        root = f"http://127.0.0.1:{server.server_port}"
+    runs, later = [], []
+    with browsing(site) as visit:
         print_header("Page", "Cells", "First result (s)", "Each later cell (s)")
         for file in (file for file in files if not wanted or file.stem in wanted):
-            with browser.new_page() as page:  # with an empty cache
-                page.goto(f"{root}/{file.relative_to(site).as_posix()}")
+            with visit(file.relative_to(site)) as page:
                 found = run_cells(page)
             if found:
+                runs += found
                 later += [run.seconds for run in found[1:]]
                 each = " ".join(f"{run.seconds:.1f}" for run in found[1:])
                 print_row(file.stem, len(found), f"{found[0].seconds:.1f}", each)
-            for run in found:
-                if run.fault:
-                    print(f"\n{run.fault}\n", flush=True)
-        if not wanted or "jobs" in wanted:
-            with browser.new_page() as page:
-                page.goto(f"{root}/{files[0].relative_to(site).as_posix()}")
-                time_jobs(page)
-        server.shutdown()
-    if later:
-        quick = np.mean(np.less(later, SLOW_SECONDS))
-        print(f"\nOf {len(later)} later cells, {quick:.0%} take under {SLOW_SECONDS} s.")
+    quick = np.mean(np.less(later, SLOW_SECONDS))
+    print(f"\nOf {len(later)} later cells, {quick:.0%} take under {SLOW_SECONDS} s.")
+    print(f"In all, {len(runs)} ran.")
+    if faults := [run.fault for run in runs if run.fault]:
+        sys.exit("\n\n".join(faults))
 
 
 if __name__ == "__main__":

@@ -3,10 +3,11 @@
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
-from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
+
+from benchmarks.timing import in_parallel
 
 
 def run_jobs(
@@ -16,5 +17,5 @@ def run_jobs(
     with tempfile.TemporaryDirectory() as folder:
         if checkout:  # its gpcore alone, so that the benchmark itself stays the same
             Path(folder, "gpcore").symlink_to((checkout / "gpcore").resolve(strict=True))
-        with patch.object(sys, "path", [folder, *sys.path]), get_context("spawn").Pool(2) as pool:
-            return pool.starmap(job, arguments, chunksize=1)
+        with patch.object(sys, "path", [folder, *sys.path]):
+            return in_parallel(job, arguments)

@@ -1,15 +1,11 @@
 """Chapter 12's main comparison, in BoTorch itself: its default model against that before 0.12.
 
-`python -m benchmarks.default_change 6` runs six seeds. Every step is kept, so an interrupted
-comparison carries on.
+`python -m benchmarks.default_change 6` runs six seeds.
 """
 
-import shutil
 import sys
 import warnings
 from functools import partial
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -22,19 +18,16 @@ from botorch.models.utils.gpytorch_modules import (
 )
 from botorch.optim import optimize_acqf
 from gpytorch.mlls import ExactMarginalLogLikelihood
-from joblib import Parallel, delayed
 from scipy import stats
 
-from benchmarks.timing import cpu_seconds, print_header, print_row
+from benchmarks.timing import cpu_seconds, in_parallel, print_header, print_row
 from gpcore import studies
 from gpcore._checks import Array
-from gpcore.objectives import Objective
 from gpcore.studies import Settings
 from gpcore.studies.settings import INITIAL_POINTS
 
 OLD, NEW = "botorch_legacy", "dim_scaled_rbf"
-SEEDS = 2  # each takes about eight minutes of one core
-UNFINISHED = Path(__file__).parents[1] / "_build" / "default_change"
+SEEDS = 1  # each takes about eight minutes of one core
 
 
 def botorch_model(method: str, U: torch.Tensor, Y: torch.Tensor) -> SingleTaskGP:
@@ -48,41 +41,33 @@ def botorch_model(method: str, U: torch.Tensor, Y: torch.Tensor) -> SingleTaskGP
     )
 
 
-def botorch_step(method: str, f: Objective, state: dict[str, Any]) -> dict[str, Any]:
-    """One evaluation more, by LogEI with 10 restarts from 512 points.
+def botorch_regret(settings: Settings) -> Array:
+    """After each evaluation, from the study's first points, by LogEI with 10 restarts from 512.
 
     As in the study, a fit starts from the last one. Fitting afresh takes several times as long.
     """
-    U, Y = state["U"], state["Y"]
-    model = botorch_model(method, U, Y)
-    model.load_state_dict(model.state_dict() | state["fitted"])
-    fit_gpytorch_mll(ExactMarginalLogLikelihood(model.likelihood, model))
-    acquisition = LogExpectedImprovement(model, best_f=Y.max())
-    cube = torch.tensor(np.outer([0.0, 1.0], np.ones(U.shape[1])))
-    u, _ = optimize_acqf(acquisition, cube, q=1, num_restarts=10, raw_samples=512)
+    f = settings.objective
+    fitted: dict[str, torch.nn.Parameter] = {}
     low, high = f.bounds.T
-    value = torch.tensor(-f(low + (high - low) * u.numpy()))[:, None]
-    fitted = dict(model.named_parameters())
-    return {"U": torch.cat([U, u]), "Y": torch.cat([Y, value]), "fitted": fitted}
-
-
-def botorch_run(settings: Settings) -> tuple[Array, float]:
-    """The regret after each evaluation, from the study's first points, and the CPU time."""
-    f, checkpoint = settings.objective, UNFINISHED / f"{settings.method}-{settings.seed}.pt"
-    low, high = f.bounds.T
+    cube = torch.tensor(np.outer([0.0, 1.0], np.ones(settings.d)))
     X = np.random.default_rng(settings.seed).uniform(low, high, (INITIAL_POINTS, settings.d))
     U, Y = torch.tensor((X - low) / (high - low)), torch.tensor(-f(X))[:, None]
-    state: dict[str, Any] = {"U": U, "Y": Y, "fitted": {}, "seconds": 0.0}
-    if checkpoint.exists():
-        state = torch.load(checkpoint)
-    while len(state["Y"]) < settings.n_evaluations:
-        torch.manual_seed(settings.seed * settings.n_evaluations + len(state["Y"]))
-        with warnings.catch_warnings(action="ignore"):  # BoTorch reports every retry
-            seconds, after = cpu_seconds(partial(botorch_step, settings.method, f, state))
-        state = after | {"seconds": state["seconds"] + seconds}
-        torch.save(state, checkpoint.with_suffix(".draft"))
-        checkpoint.with_suffix(".draft").replace(checkpoint)
-    return np.minimum.accumulate(-state["Y"].numpy().ravel()) - f.minimum, state["seconds"]
+    while len(Y) < settings.n_evaluations:
+        torch.manual_seed(settings.seed * settings.n_evaluations + len(Y))
+        model = botorch_model(settings.method, U, Y)
+        model.load_state_dict(model.state_dict() | fitted)
+        fit_gpytorch_mll(ExactMarginalLogLikelihood(model.likelihood, model))
+        fitted = dict(model.named_parameters())
+        acquisition = LogExpectedImprovement(model, best_f=Y.max())
+        u, _ = optimize_acqf(acquisition, cube, q=1, num_restarts=10, raw_samples=512)
+        value = torch.tensor(-f(low + (high - low) * u.numpy()))[:, None]
+        U, Y = torch.cat([U, u]), torch.cat([Y, value])
+    return np.minimum.accumulate(-Y.numpy().ravel()) - f.minimum
+
+
+def measure(settings: Settings) -> tuple[float, Array]:
+    with warnings.catch_warnings(action="ignore"):  # BoTorch reports every retry
+        return cpu_seconds(partial(botorch_regret, settings))
 
 
 def print_comparison(library: str, regret: dict[str, Array]) -> None:
@@ -93,9 +78,8 @@ def print_comparison(library: str, regret: dict[str, Array]) -> None:
 
 
 def main(n_seeds: int) -> None:
-    UNFINISHED.mkdir(parents=True, exist_ok=True)
     planned = [Settings("sum_squares", 40, m, seed=s) for s in range(n_seeds) for m in (NEW, OLD)]
-    regrets, seconds = zip(*Parallel(2)(map(delayed(botorch_run), planned)), strict=True)
+    seconds, regrets = zip(*in_parallel(measure, zip(planned)), strict=True)
     theirs = {NEW: np.array(regrets[::2]), OLD: np.array(regrets[1::2])}
 
     ours = {
@@ -108,7 +92,6 @@ def main(n_seeds: int) -> None:
     print_comparison("BoTorch", theirs)
     print_comparison("gpcore", {m: regret[:n_seeds] for m, regret in ours.items()})
     print(f"\nBoTorch took {sum(seconds):.0f} s of CPU.")
-    shutil.rmtree(UNFINISHED)
     if stats.gmean(theirs[NEW][:, -1] / theirs[OLD][:, -1]) >= 1:
         sys.exit("In BoTorch the new default is not ahead, though chapter 12 says that it is.")
 

@@ -6,16 +6,12 @@ from collections.abc import Callable
 import numpy as np
 
 import gpcore
-from benchmarks.timing import cpu_seconds, print_header, print_row
+from benchmarks.emulation import ishigami
+from benchmarks.timing import cpu_seconds, in_parallel, print_header, print_row
 from gpcore._checks import Array
 
 G_WEIGHTS = np.array([0, 1, 4.5, 9, 99])
 SEEDS, NOISE_SEEDS, RUNS = 3, 8, 100
-
-
-def ishigami(U: Array) -> Array:
-    first, second, third = np.pi * (2 * U.T[:3] - 1)
-    return np.asarray(np.sin(first) * (1 + 0.1 * third**4) + 7 * np.sin(second) ** 2)
 
 
 def ishigami_totals() -> Array:
@@ -33,7 +29,8 @@ def sobol_g_totals() -> Array:
     return np.asarray(parts / (1 + parts) * np.prod(1 + parts) / (np.prod(1 + parts) - 1))
 
 
-def against_closed_form(f: Callable[[Array], Array], totals: Array) -> None:
+def against_closed_form(f: Callable[[Array], Array], totals: Array) -> list[object]:
+    warnings.simplefilter("ignore", RuntimeWarning)
     errors, held, seconds = [], [], []
     for seed in range(SEEDS):
         X = np.random.default_rng(seed).random((RUNS, len(totals)))
@@ -46,11 +43,12 @@ def against_closed_form(f: Callable[[Array], Array], totals: Array) -> None:
             held.append(round(low, 2) <= round(total, 2) <= round(high, 2))
     times = (f"{each:.1f} s" for each in np.median(seconds, axis=0))
     error = f"{np.mean(errors):.3f} ({max(errors):.2f})"
-    print_row(f.__name__, len(totals), error, f"{sum(held)} of {len(held)}", *times)
+    return [f.__name__, len(totals), error, f"{sum(held)} of {len(held)}", *times]
 
 
-def on_noise(n: int, d: int, used: int) -> None:
+def on_noise(n: int, d: int, used: int) -> list[object]:
     """The result is noise plus the sum of the first `used` inputs. The others do nothing."""
+    warnings.simplefilter("ignore", RuntimeWarning)
     trusted, lows = 0, []
     for seed in range(NOISE_SEEDS):
         rng = np.random.default_rng(seed)
@@ -60,19 +58,19 @@ def on_noise(n: int, d: int, used: int) -> None:
         interval = model.effects().interval
         lows += [interval[f"input {j}"][0] for j in range(used, d)]
     claimed = f"{np.sum(np.round(lows, 2) > 0)} of {len(lows)}"
-    print_row(n, d, used, f"{trusted} of {NOISE_SEEDS}", claimed, f"{max(lows):.2f}")
+    return [n, d, used, f"{trusted} of {NOISE_SEEDS}", claimed, f"{max(lows):.2f}"]
 
 
 def main() -> None:
-    warnings.simplefilter("ignore", RuntimeWarning)
     titles = ["Mean error (largest)", "Intervals that hold it", "`check`", "`effects`"]
     print_header("Function", "Inputs", *titles)
-    against_closed_form(ishigami, ishigami_totals())
-    against_closed_form(sobol_g, sobol_g_totals())
+    functions = [(ishigami, ishigami_totals()), (sobol_g, sobol_g_totals())]
+    for row in in_parallel(against_closed_form, functions):
+        print_row(*row)
     titles = ["Said to beat the mean", "Idle inputs whose interval excludes 0", "Highest lower end"]
     print_header("Runs", "Inputs", "Of which matter", *titles)
-    on_noise(20, 4, 0)
-    on_noise(20, 4, 1)
+    for row in in_parallel(on_noise, [(20, 4, 0), (20, 4, 1)]):
+        print_row(*row)
 
 
 if __name__ == "__main__":

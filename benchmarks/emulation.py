@@ -9,6 +9,7 @@ Experiments. An error is the root mean square on 1,000 new points, over the func
 import warnings
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -16,12 +17,13 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 
 import gpcore
-from benchmarks.timing import cpu_seconds, print_header, print_row
+from benchmarks.timing import cpu_seconds, in_parallel, print_header, print_row
 from gpcore import Prediction, fit, recipes
 from gpcore._checks import Array
 from gpcore.fitting.data import RecipeLike
 
-SEEDS = range(3)
+SEEDS, NOISES = range(3), (0.0, 0.05)
+PRIOR_SEEDS, PRIOR_SIZES = range(20), [(2, 20), (5, 40), (10, 80)]  # inputs and runs
 
 
 def columns(U: Array, *ranges: tuple[float, float]) -> Array:
@@ -131,11 +133,10 @@ def geometric_mean(values: Array) -> Array:
     return np.exp(np.log(values).mean(axis=0))
 
 
-def report_errors(noise: float) -> None:
+def report_errors(noise: float, by_problem: Array) -> None:
     print_header(f"Noise {noise:.0%}: error (in the band)", "Inputs", "Runs", *METHODS)
     errors = []
-    for f, d, n in PROBLEMS:
-        results = np.array([scores(f, d, n, noise, seed) for seed in SEEDS])
+    for (f, d, n), results in zip(PROBLEMS, by_problem, strict=True):
         errors.append(geometric_mean(results[..., 0]))
         cells = map("{:.2g} ({:.0%})".format, errors[-1], results[..., 1].mean(axis=0))
         print_row(f.__name__, d, n, *cells)
@@ -154,25 +155,26 @@ def report_replicates(n_runs: int = 3295, n_designs: int = 164) -> None:
     print_row(f"{n_runs:,}", n_designs, f"{whole:.2f} s", f"{short:.2f} s", f"{whole / short:.1f}")
 
 
-def report_function_band(d: int = 10, n: int = 80, seeds: int = 20) -> None:
-    """How often the 95% band for the function holds it, on noisy draws from RBF priors."""
-    held = []
-    for rng in map(np.random.default_rng, range(seeds)):
-        X = rng.random((n + 100, d))
-        kernel = gpcore.RBF(0.25 * np.sqrt(d) * rng.lognormal(0, 0.4, d))
-        f = gpcore.GP(kernel).sample(X, 1, rng)[0]
-        low, high = fit(X[:n], f[:n] + rng.normal(0, 0.15, n)).predict(X[n:]).interval()
-        held.append(np.mean((low <= f[n:]) & (f[n:] <= high)))
-    print_row(d, n, f"{np.mean(held):.1%}")
+def function_band(d: int, n: int, seed: int) -> float:
+    """How often the 95% band for the function holds it, on a noisy draw from an RBF prior."""
+    rng = np.random.default_rng(seed)
+    X = rng.random((n + 100, d))
+    kernel = gpcore.RBF(0.25 * np.sqrt(d) * rng.lognormal(0, 0.4, d))
+    f = gpcore.GP(kernel).sample(X, 1, rng)[0]
+    low, high = fit(X[:n], f[:n] + rng.normal(0, 0.15, n)).predict(X[n:]).interval()
+    return float(np.mean((low <= f[n:]) & (f[n:] <= high)))
 
 
 def main() -> None:
-    for noise in (0.0, 0.05):
-        cpu_seconds(partial(report_errors, noise))  # which also keeps to one thread
+    jobs = [(*problem, noise, seed) for noise, problem, seed in product(NOISES, PROBLEMS, SEEDS)]
+    shape = len(NOISES), len(PROBLEMS), len(SEEDS), len(METHODS), 2
+    for noise, results in zip(NOISES, np.reshape(in_parallel(scores, jobs), shape), strict=True):
+        report_errors(noise, results)
     report_replicates()
     print_header("Inputs", "Runs", "The function's band holds")
-    for d, n in ((2, 20), (5, 40), (10, 80)):
-        cpu_seconds(partial(report_function_band, d, n))
+    held = in_parallel(function_band, [(*size, s) for size, s in product(PRIOR_SIZES, PRIOR_SEEDS)])
+    for size, each in zip(PRIOR_SIZES, np.reshape(held, (len(PRIOR_SIZES), -1)), strict=True):
+        print_row(*size, f"{each.mean():.1%}")
 
 
 if __name__ == "__main__":

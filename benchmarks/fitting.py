@@ -4,15 +4,27 @@ import json
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
+from typing import Any
 
 import numpy as np
 
 from benchmarks import peers
-from benchmarks.timing import cpu_seconds, print_header, print_row
+from benchmarks.timing import cpu_seconds, in_parallel, print_header, print_row
 from gpcore import fit, fit_map, recipes
 
 PROBLEMS = Path(__file__).parents[1] / "tests" / "reference" / "map_fit.json"
 REPEATS = 3
+
+
+def measure(case: dict[str, Any]) -> tuple[list[float], list[float]]:
+    """The seconds of `fit`, `fit_map`, BoTorch and scikit-learn, and the first three's optima."""
+    X, y, d = np.array(case["X"]), np.array(case["y"]), case["D"]
+    whole, fitted = cpu_seconds(partial(fit, X, y, recipes.dim_scaled_rbf, [(0, 1)] * d), REPEATS)
+    one, result = cpu_seconds(partial(fit_map, X, y, recipes.dim_scaled_rbf(d)), REPEATS)
+    botorch, mll = cpu_seconds(partial(peers.botorch_fit, X, y), REPEATS)
+    sklearn, _ = cpu_seconds(partial(peers.sklearn_fit, X, y), REPEATS)
+    optima = [fitted.log_posterior, result.log_posterior, peers.botorch_log_posterior(mll)]
+    return [whole, one, botorch, sklearn], optima
 
 
 def main() -> None:
@@ -26,17 +38,10 @@ def main() -> None:
         "scikit-learn ÷ `fit_map`",
         "Log posterior: `fit`, `fit_map`, BoTorch",
     )
-    ratios = []
-    for case in json.loads(PROBLEMS.read_text())["cases"]:
-        X, y, d = np.array(case["X"]), np.array(case["y"]), case["D"]
-        whole, fitted = cpu_seconds(
-            partial(fit, X, y, recipes.dim_scaled_rbf, [(0, 1)] * d), REPEATS
-        )
-        one, result = cpu_seconds(partial(fit_map, X, y, recipes.dim_scaled_rbf(d)), REPEATS)
-        botorch, mll = cpu_seconds(partial(peers.botorch_fit, X, y), REPEATS)
-        sklearn, _ = cpu_seconds(partial(peers.sklearn_fit, X, y), REPEATS)
+    cases, ratios = json.loads(PROBLEMS.read_text())["cases"], []
+    for case, (times, optima) in zip(cases, in_parallel(measure, zip(cases)), strict=True):
+        whole, one, botorch, sklearn = times
         ratios.append((botorch / whole, botorch / one, sklearn / whole, sklearn / one))
-        optima = fitted.log_posterior, result.log_posterior, peers.botorch_log_posterior(mll)
         print_row(
             case["id"],
             *(f"{1000 * seconds:.1f}" for seconds in (whole, one)),

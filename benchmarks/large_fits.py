@@ -2,12 +2,10 @@
 
 import resource
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 
 import numpy as np
 
-from benchmarks.timing import cpu_seconds, print_header, print_row
+from benchmarks.timing import cpu_seconds, in_parallel, print_header, print_row
 from gpcore import fit, fit_map, recipes
 
 # A peer is left out where one of its fits takes several minutes.
@@ -25,7 +23,7 @@ def peak_megabytes() -> float:
 
 def measure(library: str, n: int, d: int) -> tuple[float, float, float]:
     """Seconds, megabytes above what the imports took, and the optimum reached."""
-    from benchmarks import peers
+    from benchmarks import peers  # not above: a new process inherits its parent's peak
 
     rng = np.random.default_rng(0)
     X = rng.random((n, d))
@@ -44,15 +42,13 @@ def measure(library: str, n: int, d: int) -> tuple[float, float, float]:
 
 def main() -> None:
     print_header("n", "d", "Library", "Seconds", "÷ `fit_map`", "Peak memory, MB", "Optimum")
-    for n, d, others in SIZES:
-        times = []
-        for library in ("`fit_map`", *others):
-            # A process's peak memory never falls, so each fit gets a new process.
-            with ProcessPoolExecutor(1, get_context("spawn")) as process:
-                seconds, megabytes, optimum = process.submit(measure, library, n, d).result()
-            times.append(seconds)
-            figures = f"{seconds:.1f}", f"{seconds / times[0]:.1f}", f"{megabytes:,.0f}"
-            print_row(f"{n:,}", d, library, *figures, f"{optimum:.2f}")
+    jobs = [(library, n, d) for n, d, others in SIZES for library in ("`fit_map`", *others)]
+    # A process's peak memory never falls, so each fit gets a new one. The longest go first.
+    results = dict(zip(jobs, in_parallel(measure, jobs[::-1], reuse=False)[::-1], strict=True))
+    for (library, n, d), (seconds, megabytes, optimum) in results.items():
+        ratio = seconds / results["`fit_map`", n, d][0]
+        figures = f"{seconds:.1f}", f"{ratio:.1f}", f"{megabytes:,.0f}", f"{optimum:.2f}"
+        print_row(f"{n:,}", d, library, *figures)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.timing import cpu_seconds, print_header, print_row
+from benchmarks.timing import cpu_seconds, in_parallel, print_header, print_row
 from gpcore import Category, Mixture, Optimizer, Real, read_experiments
 
 Job = Callable[[], object]
@@ -51,23 +51,26 @@ def peak_megabytes(job: Job) -> float:
     return peak / 1e6
 
 
+def measure(make: Callable[[int], Job], size: int) -> tuple[int, float, float]:
+    # Tracing slows a job, so each is made twice.
+    return size, cpu_seconds(make(size))[0], peak_megabytes(make(size))
+
+
 def main() -> None:
     print_header("What grows", "Sizes", "Seconds", "Peak memory, MB")
     with TemporaryDirectory() as folder:
-        cases: list[tuple[str, Callable[[int], Job], int]] = [
-            ("A mixture's parts", parts, 50),
-            ("Pending runs", pending, 600),
-            ("Choices, with 10,000 candidates", partial(candidates, 10_000), 500),
-            ("Candidates, with 500 choices", partial(candidates, choices=500), 100_000),
-            ("Columns, with 100 rows", partial(columns, folder=Path(folder)), 200),
-        ]
-        for name, make, size in cases:
-            sizes = size, 10 * size
-            # Tracing slows a job, so each is made twice.
-            seconds = [cpu_seconds(make(n))[0] for n in sizes]
-            megabytes = [peak_megabytes(make(n)) for n in sizes]
-            pairs = zip(("{:,}", "{:.2f}", "{:,.0f}"), (sizes, seconds, megabytes), strict=True)
-            print_row(name, *(" → ".join(map(form.format, pair)) for form, pair in pairs))
+        cases: dict[str, tuple[Callable[[int], Job], int]] = {
+            "A mixture's parts": (parts, 50),
+            "Pending runs": (pending, 600),
+            "Choices, with 10,000 candidates": (partial(candidates, 10_000), 500),
+            "Candidates, with 500 choices": (partial(candidates, choices=500), 100_000),
+            "Columns, with 100 rows": (partial(columns, folder=Path(folder)), 200),
+        }
+        jobs = [(make, n) for make, size in cases.values() for n in (size, 10 * size)]
+        results = in_parallel(measure, jobs)
+    for name, small, large in zip(cases, results[::2], results[1::2], strict=True):
+        pairs = zip(("{:,}", "{:.2f}", "{:,.0f}"), small, large, strict=True)
+        print_row(name, *(" → ".join(map(form.format, pair)) for form, *pair in pairs))
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from benchmarks.timing import print_header, print_row
 from gpcore import Optimizer
 
 BOOK = Path(__file__).parents[1] / "book"
@@ -38,7 +39,7 @@ def run_page(name: str, only_cells_with: str = "") -> dict[str, Any]:
 def compare(label: str, tensor: Any, ours: ArrayLike, tolerance: float) -> None:
     """Print the largest difference, and stop if it is over the tolerance."""
     difference = np.abs(tensor.detach().numpy().reshape(np.shape(ours)) - ours).max()
-    print(f"{label:32} differs by {difference:.1e} (allowed: {tolerance:.0e})")
+    print_row(label, f"{difference:.1e}", f"{tolerance:.0e}")
     if not difference <= tolerance:
         sys.exit(f"The BoTorch listing disagrees with gpcore: {label}")
 
@@ -61,6 +62,7 @@ def check_step() -> None:
 
 
 def main() -> None:
+    print_header("What", "BoTorch and `gpcore` differ by", "Allowed")
     check_model()
     check_step()
 

@@ -7,13 +7,12 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from itertools import product
-from multiprocessing import Pool
 from typing import Any
 
 import numpy as np
 
 from benchmarks import peers
-from benchmarks.timing import cpu_seconds, print_header, print_row
+from benchmarks.timing import cpu_seconds, in_parallel, print_header, print_row
 from gpcore import Category, Integer, Optimizer, Real, objectives
 
 Run = dict[str, Any]
@@ -101,11 +100,11 @@ def main(first_seed: int = 0, n_seeds: int = 5) -> None:
     print_header(
         "Problem", "gpcore, s", "Optuna ÷ gpcore", "Median best: gpcore, Optuna", "Won, tied, lost"
     )
-    for problem, (name, _, _, n) in enumerate(PROBLEMS):
-        jobs = product([problem], range(first_seed, first_seed + n_seeds), range(len(LOOPS)))
-        with Pool(2) as pool:
-            runs = pool.starmap(measure, jobs, chunksize=1)
-        seconds, (ours, theirs) = np.reshape(runs, (n_seeds, 2, 2)).T
+    seeds = range(first_seed, first_seed + n_seeds)
+    runs = in_parallel(measure, product(range(len(PROBLEMS)), seeds, range(len(LOOPS))))
+    by_problem = np.reshape(runs, (len(PROBLEMS), n_seeds, len(LOOPS), 2))
+    for (name, _, _, n), results in zip(PROBLEMS, by_problem, strict=True):
+        seconds, (ours, theirs) = results.T
         lead = np.sign(theirs - ours) * (np.abs(theirs - ours) > TIE)
         print_row(
             f"{name}; {n} evaluations",

@@ -6,13 +6,12 @@ python -m benchmarks.optimisation [--botorch SEEDS]
 import argparse
 from collections.abc import Callable
 from functools import cache, partial
-from multiprocessing import Pool
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from benchmarks import peers
-from benchmarks.timing import cpu_seconds, print_header, print_row
+from benchmarks.timing import cpu_seconds, in_parallel, print_header, print_row
 from gpcore import Optimizer, objectives
 from gpcore._checks import Array
 from gpcore.objectives import Objective
@@ -65,6 +64,19 @@ def run(problem: str, library: str, seed: int) -> tuple[float, float]:
     return measure(LOOPS[library], f, n_evaluations, seed)
 
 
+def planned(problem: str, botorch_seeds: int | None) -> list[tuple[str, str, int]]:
+    *_, n_seeds, n_slow_seeds = PROBLEMS[problem]
+    n_slow_seeds = n_slow_seeds if botorch_seeds is None else botorch_seeds
+    counts = {"gpcore": max(n_seeds, n_slow_seeds), "Optuna": n_seeds}
+    # Taking turns within each seed spreads any drift in the machine's speed over them all.
+    return [
+        (problem, library, seed)
+        for seed in range(counts["gpcore"])
+        for library in LOOPS
+        if seed < counts.get(library, n_slow_seeds)
+    ]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--botorch", type=int, metavar="SEEDS", help="on every problem")
@@ -72,31 +84,21 @@ def main() -> None:
     print_header(
         "Problem", "Library", "Seeds", "Seconds a run", "÷ gpcore", "Median regret", "gpcore's"
     )
-    for problem, (_, n_evaluations, n_seeds, n_slow_seeds) in PROBLEMS.items():
-        n_slow_seeds = n_slow_seeds if asked is None else asked
-        counts = {"gpcore": max(n_seeds, n_slow_seeds), "Optuna": n_seeds}
-        # Taking turns within each seed spreads any drift in the machine's speed over them all.
-        jobs = [
-            (problem, library, seed)
-            for seed in range(counts["gpcore"])
-            for library in LOOPS
-            if seed < counts.get(library, n_slow_seeds)
-        ]
-        runs: dict[str, list[tuple[float, float]]] = {}
-        with Pool(2) as pool:
-            for job, result in zip(jobs, pool.starmap(run, jobs, chunksize=1), strict=True):
-                runs.setdefault(job[1], []).append(result)
-        for library, results in runs.items():
-            seconds, regret = np.transpose(results)
-            our_seconds, our_regret = np.transpose(runs["gpcore"][: len(results)])
-            print_row(
-                f"{problem}, {n_evaluations} evaluations",
-                library,
-                len(results),
-                f"{seconds.mean():.2f}",
-                f"{seconds.mean() / our_seconds.mean():.1f}",
-                *(f"{np.median(values):.3g}" for values in (regret, our_regret)),
-            )
+    jobs = [job for problem in PROBLEMS for job in planned(problem, asked)]
+    runs: dict[tuple[str, str], list[tuple[float, float]]] = {}
+    for job, result in zip(jobs, in_parallel(run, jobs), strict=True):
+        runs.setdefault(job[:2], []).append(result)
+    for (problem, library), results in runs.items():
+        seconds, regret = np.transpose(results)
+        our_seconds, our_regret = np.transpose(runs[problem, "gpcore"][: len(results)])
+        print_row(
+            f"{problem}, {PROBLEMS[problem][1]} evaluations",
+            library,
+            len(results),
+            f"{seconds.mean():.2f}",
+            f"{seconds.mean() / our_seconds.mean():.1f}",
+            *(f"{np.median(values):.3g}" for values in (regret, our_regret)),
+        )
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ import numpy as np
 from benchmarks import bbob, mixed
 from benchmarks.checkouts import run_jobs
 from benchmarks.optimisation import initial_points
+from benchmarks.ratios import mean_ratio
 from benchmarks.timing import cpu_seconds, print_header, print_row
 from gpcore import Optimizer
 from gpcore.studies import Settings
@@ -30,12 +31,9 @@ STUDY = {
     "styblinski_tang": 40,
 }
 STUDY_SEEDS, MIXED_SEEDS = range(4), range(10)
-MIXED_MINIMA = (
-    0.0,
-    0.39788,
-    -3.32237,
-    0.0,
-)  # lower bounds, where steps keep a run from reaching them
+BBOB_INSTANCES = {5: [1, 2], 20: [1]}  # by the number of inputs
+# Lower bounds, where steps keep a run from reaching them.
+MIXED_MINIMA = (0.0, 0.39788, -3.32237, 0.0)
 
 
 def on_study(problem: str, seed: int) -> tuple[float, float]:
@@ -64,7 +62,7 @@ def main(checkout: str, only: str = "") -> None:
     groups: dict[str, list[Any]] = {
         **{
             f"BBOB, {d} inputs": [*product(["bbob"], [d], instances, bbob.FUNCTIONS)]
-            for d, instances in bbob.INSTANCES.items()
+            for d, instances in BBOB_INSTANCES.items()
         },
         "Mixed": [*product(["mixed"], range(len(mixed.PROBLEMS)), MIXED_SEEDS)],
         "Chapter 12's problems": [*product(STUDY, STUDY_SEEDS)],
@@ -77,10 +75,8 @@ def main(checkout: str, only: str = "") -> None:
     for name, group in groups.items():
         rows = [jobs.index(job) for job in group]
         logs = np.log(ours[rows, 1].clip(bbob.SOLVED) / theirs[rows, 1].clip(bbob.SOLVED))
-        means = np.random.default_rng(0).choice(logs, (2000, len(logs))).mean(axis=1)
-        low, high = np.exp(np.quantile(means, [0.025, 0.975]))
-        regret = f"{np.exp(logs.mean()):.2f} ({low:.2f} to {high:.2f})"
-        print_row(name, len(rows), regret, f"{ours[rows, 0].sum() / theirs[rows, 0].sum():.2f}")
+        time = ours[rows, 0].sum() / theirs[rows, 0].sum()
+        print_row(name, len(rows), mean_ratio(logs), f"{time:.2f}")
 
 
 if __name__ == "__main__":

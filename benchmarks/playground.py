@@ -11,11 +11,12 @@ import numpy as np
 from playwright.sync_api import Browser, Page
 
 from benchmarks.chromium import chromium
-from benchmarks.redraw import MOVES, WATCH_WORKERS, time_moves
+from benchmarks.redraw import MOVES, show, time_moves
 from benchmarks.timing import print_header, print_row
 from gpcore import RBF, Linear, Matern, Periodic, live
 
 KERNELS = {"Matérn": Matern(), "Three parts": RBF() * Periodic() + Linear(0.1, 1)}
+WIDE = "--gp-widest: 980px"
 FIT = """async () => {
   const button = document.querySelector(".gp-primary");
   const begun = performance.now();
@@ -23,13 +24,6 @@ FIT = """async () => {
   while (button.textContent !== "Fit") await new Promise((later) => setTimeout(later, 5));
   return (performance.now() - begun) / 1000;
 }"""
-
-
-def show(page: Page, figure: Any) -> None:
-    page.goto("about:blank")
-    html = figure._repr_mimebundle_()[0]["text/html"]
-    page.set_content(f'<!doctype html><body style="--gp-widest: 980px">{html}')
-    page.evaluate(WATCH_WORKERS)
 
 
 def cpu_times(browser: Browser, page: Page, moves: list[tuple[str, list[Any], bool]]) -> list[str]:
@@ -46,7 +40,7 @@ def main() -> None:
         print(f"Chromium {browser.version}, {os.cpu_count()} cores. Medians of CPU time, in ms.")
         print_header("Figure", "Points", "Slider", "A click", "Play", "Fit (s)")
         for name in ("Lengthscale", "NoisyConditioning"):
-            show(page, figure := getattr(live, name)())
+            show(page, figure := getattr(live, name)(), WIDE)
             moves = [("lengthscale", lengthscales, as_clicks) for as_clicks in (False, True)]
             count = str(len(getattr(figure, "points", ())))
             print_row(name, count, *cpu_times(browser, page, moves), "", "")
@@ -54,7 +48,7 @@ def main() -> None:
             X = rng.uniform(0, 10, n)
             points = np.c_[X, 0.6 * np.sin(4 * X) + 0.2 * X - 1 + rng.normal(0, 0.1, n)]
             for name, kernel in KERNELS.items():
-                show(page, figure := live.Playground(points=points, kernel=kernel, axes={}))
+                show(page, figure := live.Playground(points=points, kernel=kernel, axes={}), WIDE)
                 first, *others = figure.kernel
                 kernels = [[first | {"lengthscale": each}, *others] for each in lengthscales]
                 moves = [("kernel", kernels, False), ("kernel", kernels, True)]

@@ -18,6 +18,7 @@ from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 
 from benchmarks.checkouts import run_jobs
 from benchmarks.datasets import real_tables
+from benchmarks.ratios import mean_ratio
 from benchmarks.timing import cpu_seconds, print_header, print_row
 from gpcore import Prediction, fit, recipes
 from gpcore._checks import Array
@@ -78,15 +79,13 @@ def report(names: list[str], results: dict[str, Array]) -> None:
     ratios = np.array([by_table(np.log(r[:, 0] / ours[:, 0])) for r in results.values()])
     for name, inside, row in zip(np.unique(names), by_table(ours[:, 1]), ratios.T, strict=True):
         print_row(name, f"{inside:.1%}", *(f"{ratio:.2f}" for ratio in np.exp(row)))
-    resamples = np.random.default_rng(0).integers(tables.max() + 1, size=(2000, tables.max() + 1))
     print_header(
         "Method", "Score ÷ `fit`'s", "In the 95% band", "Error ÷ `fit`'s", "Time ÷ `fit`'s"
     )
     for (method, r), logs in zip(results.items(), ratios, strict=True):
-        low, high = np.exp(np.quantile(logs[resamples].mean(axis=1), [0.025, 0.975]))
         print_row(
             method,
-            f"{np.exp(logs.mean()):.3f} ({low:.3f} to {high:.3f})",
+            mean_ratio(logs, 3),
             f"{r[:, 1].mean():.1%}",
             f"{np.exp(np.log(r[:, 2] / ours[:, 2]).mean() / 2):.3f}",
             f"{r[:, 3].sum() / ours[:, 3].sum():.2f}",

@@ -5,16 +5,15 @@ layout and paint on the main thread. matplotlib gets the same sums and updates e
 Where a worker does the sums, the time to receive and draw its result is added.
 The thread's CPU time stands beside the elapsed time, because other programs disturb it less.
 Each figure's slowest setting is then moved again with the CPU throttled, as on a modest phone.
-A machine has slow spells, so all this is done in three passes, and a figure's middle result counts.
-In one pass the last release's figure is timed next to each.
+
+python -m benchmarks.redraw [FIGURE ...]
 """
 
 import json
 import os
 import sys
 from collections.abc import Iterable
-from pathlib import Path
-from statistics import geometric_mean, median
+from statistics import median
 from time import perf_counter, process_time
 from typing import Any, NamedTuple
 
@@ -26,25 +25,13 @@ from playwright.sync_api import Browser, Page
 from threadpoolctl import threadpool_limits
 
 from benchmarks.chromium import chromium
-from benchmarks.release import RELEASE, ROOT, release_source, run
 from benchmarks.timing import print_header, print_row
-from gpcore import GP, RBF, plots
+from gpcore import GP, RBF, live, plots
 
 MOVES = 25
 FRAME_MS = 16
 THROTTLE = 4
-PASSES = 3
 SWEPT = ("slider", "choice", "switch", "points")
-LIST_FIGURES = """
-import json
-from gpcore import live
-figures = {name: kind() for name, kind in sorted(vars(live).items()) if isinstance(kind, type)}
-figures.pop("Playground", None)  # whose sliders follow its state: see playground.py
-print(json.dumps({
-    name: figure._config | {"html": figure._repr_mimebundle_()[0]["text/html"], "data": None}
-    for name, figure in figures.items()
-}))
-"""
 # A worker's reply is drawn in a task of its own, which counts towards the move that asked for it.
 WATCH_WORKERS = """() => {
   window.Worker = class extends Worker {
@@ -102,9 +89,11 @@ class Slowest(NamedTuple):
     """The slowest menu or switch, if any, throttled and moved by clicks, which write all text."""
 
 
-def figures_in(source: Path) -> Any:
-    """Each figure's page, traits and starting state, as the gpcore in that folder makes them."""
-    return json.loads(run(sys.executable, "-c", LIST_FIGURES, cwd=source))
+def show(page: Page, figure: Any, style: str = "") -> None:
+    page.goto("about:blank")
+    html = figure._repr_mimebundle_()[0]["text/html"]
+    page.set_content(f'<!doctype html><body style="{style}">{html}')
+    page.evaluate(WATCH_WORKERS)
 
 
 def sweep(spec: dict[str, Any], start: Any) -> list[Any]:
@@ -148,13 +137,12 @@ def time_moves(
     return Times(median(elapsed), median(cpu), max(elapsed))
 
 
-def slowest_setting(browser: Browser, page: Page, figure: dict[str, Any]) -> Slowest:
-    page.goto("about:blank")
-    page.set_content("<!doctype html>" + figure["html"])
-    page.evaluate(WATCH_WORKERS)
+def slowest_setting(browser: Browser, page: Page, figure: Any) -> Slowest:
+    show(page, figure)
+    config = figure._config
     session = page.context.new_cdp_session(page)
-    specs = {spec["name"]: spec for spec in figure["specs"] if spec["kind"] in SWEPT}
-    sweeps = {name: sweep(spec, figure["start"][name]) for name, spec in specs.items()}
+    specs = {spec["name"]: spec for spec in config["specs"] if spec["kind"] in SWEPT}
+    sweeps = {name: sweep(spec, config["start"][name]) for name, spec in specs.items()}
     times = {name: time_moves(browser, page, name, values) for name, values in sweeps.items()}
     names = sorted(times, key=lambda name: -times[name].cpu_ms)
     clickable = [name for name in names if specs[name]["kind"] in ("choice", "switch")]
@@ -200,46 +188,37 @@ def within_a_frame(times: Iterable[Times]) -> int:
     return sum(1 for each in times if each.median_ms < FRAME_MS)
 
 
+def print_figure(name: str, slowest: Slowest) -> None:
+    setting, full_speed, throttled, clicked = slowest
+    times = [*full_speed[:2], throttled.median_ms, throttled.longest_ms]
+    click = f"{clicked.median_ms:.1f}" if clicked else ""
+    print_row(name, setting, *(f"{time:.1f}" for time in times), click)
+
+
 def main() -> None:
-    figures, released = figures_in(ROOT), figures_in(release_source())
-    passes: list[dict[str, Slowest]] = [{} for _ in range(PASSES)]
-    before = {}
+    kinds = {name: kind for name, kind in sorted(vars(live).items()) if isinstance(kind, type)}
+    del kinds["Playground"]  # whose sliders follow its state: see playground.py
+    results = {}
     with chromium() as browser:
         page = browser.new_page(viewport={"width": 800, "height": 900})
         print(f"Chromium {browser.version}, {os.cpu_count()} cores, {MOVES} moves of each setting")
-        for results in passes:
-            for name, figure in figures.items():
-                results[name] = slowest_setting(browser, page, figure)
-                if results is passes[0] and name in released:
-                    before[name] = slowest_setting(browser, page, released[name]).throttled
+        columns = "Median (ms)", "CPU (ms)", "Throttled (ms)", "Its longest (ms)", "A click (ms)"
+        print_header("Figure", "Slowest setting", *columns)
+        for name in sorted({*(sys.argv[1:] or kinds), "Lengthscale"}):
+            results[name] = slowest_setting(browser, page, kinds[name]())
+            print_figure(name, results[name])
     with threadpool_limits(1):
         static = matplotlib_times()
-
-    columns = "Median (ms)", "CPU (ms)", "Throttled (ms)", "Its longest (ms)", "A click (ms)"
-    print_header("Figure", "Slowest setting", *columns)
-    middle = {}
-    for name in figures:
-        tries = sorted((each[name] for each in passes), key=lambda each: each.throttled.median_ms)
-        setting, full_speed, throttled, clicked = middle[name] = tries[PASSES // 2]
-        times = [*full_speed[:2], throttled.median_ms, throttled.longest_ms]
-        click = f"{clicked.median_ms:.1f}" if clicked else ""
-        print_row(name, setting, *(f"{time:.1f}" for time in times), click)
     static_times = (f"{time:.1f}" for time in static[:2])
     print_row("Lengthscale in matplotlib", "lengthscale", *static_times, "", "", "")
 
-    _, at_full_speed, when_throttled, _ = zip(*middle.values(), strict=True)
-    with_clicks = [max(each.throttled, each.clicked or each.throttled) for each in middle.values()]
-    counts = [within_a_frame(each.throttled for each in results.values()) for results in passes]
-    speed_up = geometric_mean(
-        times.median_ms / passes[0][name].throttled.median_ms for name, times in before.items()
-    )
-    ratio, cpu_ratio = np.divide(static, middle["Lengthscale"].full_speed)[:2]
-    print(f"\n{within_a_frame(at_full_speed)} of {len(figures)} redraw within {FRAME_MS} ms.")
-    print(f"Throttled {THROTTLE} times, {within_a_frame(when_throttled)} do; by pass, {counts}.")
+    _, at_full_speed, when_throttled, _ = zip(*results.values(), strict=True)
+    with_clicks = [max(each.throttled, each.clicked or each.throttled) for each in results.values()]
+    ratio, cpu_ratio = np.divide(static, results["Lengthscale"].full_speed)[:2]
+    print(f"\n{within_a_frame(at_full_speed)} of {len(results)} redraw within {FRAME_MS} ms.")
+    print(f"Throttled {THROTTLE} times, {within_a_frame(when_throttled)} do.")
     print(f"The slowest then takes {max(each.median_ms for each in when_throttled):.0f} ms.")
     print(f"With clicks too, {within_a_frame(with_clicks)} are within a frame.")
-    print(f"At {RELEASE}, {within_a_frame(before.values())} of {len(before)} do.")
-    print(f"They take {speed_up:.2f} times as long, as a geometric mean.")
     print(f"matplotlib takes {ratio:.1f} times as long, and {cpu_ratio:.1f} times the CPU.")
 
 

@@ -1,15 +1,7 @@
-"""The time of a build, and each page's weight, layout shift and blocking time on a slow phone.
+"""Each page's weight, and its layout shift and blocking time on a slow phone."""
 
-Each chapter is compared with the last release, which is built from git unless it is given.
-"""
-
-import argparse
 import os
-import re
-import shlex
 import sys
-import tempfile
-import time
 from pathlib import Path
 from statistics import median
 from urllib.parse import urlsplit
@@ -17,11 +9,10 @@ from urllib.request import url2pathname
 
 from playwright.sync_api import Browser
 
+from benchmarks.built_site import site_parser
 from benchmarks.chromium import chromium
-from benchmarks.release import RELEASE, ROOT, release_source, run
 from benchmarks.timing import print_header, print_row
 
-JUPYTER_BOOK = str(Path(sys.executable).with_name("jupyter-book"))
 THROTTLE, REPEATS = 4, 3
 # A task blocks input for as long as it lasts beyond 50 ms.
 OBSERVE = """
@@ -31,28 +22,6 @@ OBSERVE = """
   observe("longtask", (task) => (totals.blocking += task.duration - 50));
   observe("layout-shift", (shift) => (totals.shift += shift.value));
 """
-
-
-def time_build(title: str, output: Path) -> str:
-    """Build the book as `make html` does, print the time, and return the log."""
-    command = [JUPYTER_BOOK, "build", str(ROOT)]
-    flags = ["--warningiserror", "--nitpick", "--keep-going", "--path-output", str(output)]
-    check = [sys.executable, "-m", "book_site.freshness", str(ROOT), str(output / "_build/html")]
-    script = f"PYTHONPATH=book/_ext {shlex.join(check)} || {shlex.join([*command, *flags])}"
-    start, before = time.perf_counter(), os.times()
-    log = run("sh", "-c", script, BOOK_CACHE=str(output / "outputs"))
-    cpu = sum(os.times()[2:4]) - sum(before[2:4])
-    print_row(title, round(time.perf_counter() - start), round(cpu))
-    return log.decode()
-
-
-def build_release() -> Path:
-    """The site as it was released, built once by the release's own code."""
-    folder = release_source()
-    if not (folder / "built").exists():
-        run(JUPYTER_BOOK, "build", ".", cwd=folder, PYTHONPATH=str(folder))
-        (folder / "built").touch()
-    return folder / "_build" / "html"
 
 
 def load_slowly(browser: Browser, file: Path) -> dict[str, float]:
@@ -83,40 +52,25 @@ def kilobytes_loaded(browser: Browser, file: Path, width: int) -> int:
     return round(sum(map(os.path.getsize, files)) / 1000)
 
 
-def print_pages(browser: Browser, site: Path, log: str) -> None:
-    executing = dict(re.findall(r"([\w-]+)\.md: Executed notebook in ([\d.]+)", log))
-    print_header("Page", "Cells (s)", "Laptop (kB)", "Phone (kB)", "Layout shift", "Blocking (ms)")
-    for file in sorted((site / "book").rglob("*.html")):
-        weights = [f"{kilobytes_loaded(browser, file, width):,}" for width in (1366, 360)]
-        totals = load_slowly(browser, file)
-        delays = f"{totals['shift']:.3f}", round(totals["blocking"])
-        print_row(file.stem, executing.get(file.stem, ""), *weights, *delays)
-
-
-def print_comparison(browser: Browser, site: Path, released: Path) -> None:
-    print_header("Median blocking (ms)", RELEASE, "Now")
-    for chapter in sorted(site.glob("book/[0-9]*.html")):
-        files = released / "book" / chapter.name, chapter
-        pairs = [[load_slowly(browser, file)["blocking"] for file in files] for _ in range(REPEATS)]
-        then, now = map(median, zip(*pairs, strict=True))
-        print_row(chapter.stem, round(then), round(now))
+def measure(browser: Browser, file: Path) -> list[object]:
+    weights = [f"{kilobytes_loaded(browser, file, width):,}" for width in (1366, 360)]
+    is_chapter = file.name[0].isdigit()
+    loads = [load_slowly(browser, file) for _ in range(REPEATS if is_chapter else 1)]
+    shift, blocking = ([load[name] for load in loads] for name in ("shift", "blocking"))
+    return [*weights, len(loads), f"{max(shift):.3f}", round(median(blocking))]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--site", type=Path, help="a built site, to measure without building")
-    parser.add_argument("--released", type=Path, help=f"the built site of {RELEASE}")
-    arguments = parser.parse_args()
-    released = (arguments.released or build_release()).resolve(strict=True)
-    with tempfile.TemporaryDirectory() as output:
-        site, log = arguments.site or Path(output, "_build", "html"), ""
-        if not arguments.site:
-            print_header("Build", "Elapsed (s)", "CPU (s)")
-            log = time_build("Clean", Path(output))
-            time_build("With nothing changed", Path(output))
-        with chromium() as browser:
-            print_comparison(browser, site.resolve(strict=True), released)
-            print_pages(browser, site.resolve(), log)
+    parser = site_parser(__doc__)
+    parser.add_argument("pages", nargs="*", help="such as 04-priors; by default, all")
+    options = parser.parse_args()
+    files = sorted((options.site / "book").resolve(strict=True).rglob("*.html"))
+    titles = "Laptop (kB)", "Phone (kB)", "Loads", "Largest layout shift", "Median blocking (ms)"
+    print_header("Page", *titles)
+    with chromium() as browser:
+        for file in files:
+            if not options.pages or file.stem in options.pages:
+                print_row(file.stem, *measure(browser, file))
 
 
 if __name__ == "__main__":

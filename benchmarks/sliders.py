@@ -1,13 +1,6 @@
 """Frames a second while a slider of `interact` moves, for sample paths on 100 points."""
 
-import argparse
-import threading
-from functools import partial
-from http.server import ThreadingHTTPServer
-from pathlib import Path
-
-from benchmarks.chromium import chromium
-from benchmarks.tasks import QuietHandler
+from benchmarks.built_site import browsing, site_parser
 from benchmarks.timing import print_header, print_row
 
 SECONDS = 5
@@ -45,13 +38,8 @@ DRAG = """(root, seconds) => new Promise((done) => {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("site", nargs="?", type=Path, default=Path("_build/html"))
-    handler = partial(QuietHandler, directory=str(parser.parse_args().site))
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, chromium() as browser:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        page = browser.new_page()
-        page.goto(f"http://127.0.0.1:{server.server_port}/book/04-priors.html")
+    site = site_parser(__doc__).parse_args().site
+    with browsing(site) as visit, visit("book/04-priors.html") as page:
         cell = page.locator("section > .runs-here:not(.tag_hide-input)").first
         cell.locator(".task-edit").click()
         print_header("Kernel", "Paths", "Frames a second")
@@ -60,7 +48,6 @@ def main() -> None:
             cell.locator(".task-run").click()
             cell.locator(".gp-plot").wait_for(timeout=0)
             print_row(f"`{kernel}`", str(paths), f"{cell.evaluate(DRAG, SECONDS):.0f}")
-        server.shutdown()
 
 
 if __name__ == "__main__":

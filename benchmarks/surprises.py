@@ -24,6 +24,7 @@ from statsmodels import datasets
 
 import gpcore
 from benchmarks.listings import run_listing
+from benchmarks.timing import print_header, print_row
 from gpcore._checks import Array
 
 listing = run_listing("gpytorch_start.py")
@@ -100,14 +101,15 @@ def rising_series() -> Iterator[tuple[str, Array]]:
 
 
 def check_trend(libraries: dict[str, Library]) -> Iterator[bool]:
-    print("Fitted to the first half: the last year's error, as a share of the rise since")
+    """Fit the first half. The last year's error is given as a share of the rise since."""
+    print_header("The last year's error", "Library", "RBF", "RBF + linear")
     for table, values in rising_series():
         n = len(values) // 2
         x, y = np.arange(len(values))[:, None] / n, (values - values[:n].mean()) / values[:n].std()
         for name, library in libraries.items():
             ends = [library(x[:n], y[:n], x[-1:], trend=trend)[0][0] for trend in (False, True)]
             without, with_it = np.abs(ends - y[-1]) / (y[-1] - y[n - 1])
-            print(f"{table:14} {name:13} RBF {without:.2f}, RBF + linear {with_it:.2f}")
+            print_row(table, name, f"{without:.2f}", f"{with_it:.2f}")
             yield with_it < min(0.5, without + 0.1)
 
 
@@ -123,7 +125,7 @@ def replicated_tables() -> Iterator[tuple[str, Array, Array]]:
 
 def check_variances(libraries: dict[str, Library]) -> Iterator[bool]:
     """Fit the means of half of each input's replicates, and predict those of the other half."""
-    print("The log score of new means")
+    print_header("The log score of new means", "Library", "One variance", "Each its own")
     for table, inputs, target in replicated_tables():
         rng = np.random.default_rng(0)
         groups = {at: rng.permutation(target[inputs == at]) for at in np.unique(inputs)}
@@ -140,9 +142,7 @@ def check_variances(libraries: dict[str, Library]) -> Iterator[bool]:
                 mean, variance, noise = library(x, y, x, known=given)
                 variance = variance + noise + (0 if given is None else given)
                 scores.append(-np.mean((y_new - mean) ** 2 / variance + np.log(variance)) / 2)
-            print(
-                f"{table:16} {name:13} one variance {scores[0]:5.2f}, each its own {scores[1]:5.2f}"
-            )
+            print_row(table, name, *(f"{score:.2f}" for score in scores))
             yield scores[1] > scores[0]
 
 

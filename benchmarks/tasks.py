@@ -1,23 +1,18 @@
 """The time from pressing Run to a task's result, and to mark a class, on the built site."""
 
-import argparse
 import json
 import statistics
-import threading
 import time
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
-from playwright.sync_api import Browser, FilePayload, Page
+from playwright.sync_api import FilePayload, Page
 
-from benchmarks.chromium import chromium
+from benchmarks.built_site import Visit, browsing, site_parser
 from benchmarks.timing import print_header, print_row
 from gpcore.tasks.definitions import TASKS
 from gpcore.tasks.task import Task
 
 REPEATS = 3
-STUDENTS = 60
+STUDENTS = 12
 # Timed in the page, from the click to the frame that shows the result.
 RUN = """(root, code) => new Promise((done) => {
   root.querySelector("textarea").value = code;
@@ -27,11 +22,6 @@ RUN = """(root, code) => new Promise((done) => {
   new MutationObserver(() => requestAnimationFrame(finish))
     .observe(root, { attributeFilter: ["data-result"] });
 })"""
-
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *_: object) -> None:
-        pass
 
 
 def seconds(page: Page, task: Task, code: str, expected: str) -> float:
@@ -53,9 +43,8 @@ def exported(number: int) -> FilePayload:
     return {"name": f"{number}.json", "mimeType": "application/json", "buffer": text.encode()}
 
 
-def time_class(browser: Browser, address: str, students: int) -> None:
-    with browser.new_page() as page:
-        page.goto(f"{address}/book/reference/class.html")
+def time_class(visit: Visit, students: int) -> None:
+    with visit("book/reference/class.html") as page:
         start = time.perf_counter()
         page.locator("[type=file]").set_input_files([exported(i) for i in range(students)])
         page.wait_for_function(
@@ -72,31 +61,31 @@ def time_class(browser: Browser, address: str, students: int) -> None:
         print_row(str(students), str(sum(marks)), str(cores), f"{elapsed:.0f}")
 
 
+def time_chapter(page: Page, tasks: list[Task]) -> None:
+    first = f"{seconds(page, tasks[0], tasks[0].starter, 'fail'):.1f}"
+    for task in tasks:
+        # An answer that matches no named mistake is the slowest to judge.
+        wrong = f"{task.head}    return 0.123"
+        later = [
+            statistics.median(seconds(page, task, *run) for _ in range(REPEATS))
+            for run in [(task.solution, "pass"), (wrong, "fail")]
+        ]
+        print_row(task.name, first, *(f"{each:.2f}" for each in later))
+        first = ""
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("site", nargs="?", type=Path, default=Path("_build/html"))
-    site = parser.parse_args().site
-    handler = partial(QuietHandler, directory=str(site))
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, chromium() as browser:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    parser = site_parser(__doc__)
+    parser.add_argument("--students", type=int, default=STUDENTS, help="whose files are marked")
+    parser.add_argument("chapters", nargs="*", type=int, help="by default, all")
+    options = parser.parse_args()
+    with browsing(options.site) as visit:
         print_header("Task", "First result (s)", "Later, right (s)", "Later, wrong (s)")
-        for chapter in sorted({task.chapter for task in TASKS.values()}):
-            file = next(site.glob(f"book/{chapter:02}-*.html"))
-            with browser.new_page() as page:  # with an empty cache
-                page.goto(f"http://127.0.0.1:{server.server_port}/book/{file.name}")
-                tasks = [task for task in TASKS.values() if task.chapter == chapter]
-                first = f"{seconds(page, tasks[0], tasks[0].starter, 'fail'):.1f}"
-                for task in tasks:
-                    # An answer that matches no named mistake is the slowest to judge.
-                    wrong = f"{task.head}    return 0.123"
-                    later = [
-                        statistics.median(seconds(page, task, *run) for _ in range(REPEATS))
-                        for run in [(task.solution, "pass"), (wrong, "fail")]
-                    ]
-                    print_row(task.name, first, *(f"{each:.2f}" for each in later))
-                    first = ""
-        time_class(browser, f"http://127.0.0.1:{server.server_port}", STUDENTS)
-        server.shutdown()
+        for chapter in options.chapters or sorted({task.chapter for task in TASKS.values()}):
+            file = next(options.site.glob(f"book/{chapter:02}-*.html"))
+            with visit(file.relative_to(options.site)) as page:
+                time_chapter(page, [task for task in TASKS.values() if task.chapter == chapter])
+        time_class(visit, options.students)
 
 
 if __name__ == "__main__":

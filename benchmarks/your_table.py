@@ -1,17 +1,11 @@
 """The time from pressing Fit to each result of the page Your table, on the built site."""
 
-import argparse
-import threading
-from functools import partial
-from http.server import ThreadingHTTPServer
-from pathlib import Path
-
 import numpy as np
 from in_page.your_table.reading import MOST_DESIGNS
 from playwright.sync_api import FilePayload, Page
 
-from benchmarks.chromium import chromium
-from benchmarks.tasks import QuietHandler
+from benchmarks.built_site import browsing, site_parser
+from benchmarks.emulation import friedman
 from benchmarks.timing import print_header, print_row
 
 # Each is the number of different runs, of inputs and of rows.
@@ -26,6 +20,7 @@ FIT = """async () => {
   document.getElementById("table-fit").click();
   while (!seconds.suggest) {
     await change(results, { attributeFilter: ["data-state"], subtree: true });
+    if (results.dataset.state === "stopped") throw new Error("The page stopped before the end.");
     for (const { dataset } of results.querySelectorAll("[data-step][data-state=done]")) {
       seconds[dataset.step] ??= (performance.now() - start) / 1000;
     }
@@ -39,12 +34,11 @@ FIT = """async () => {
 }"""
 
 
-def friedman(designs: int, inputs: int, rows: int) -> FilePayload:
+def table(designs: int, inputs: int, rows: int) -> FilePayload:
     """Friedman's first function with noise. With over five inputs, the others do nothing."""
     rng = np.random.default_rng(0)
     X = rng.random((designs, max(inputs, 5))).round(3)[np.arange(rows) % designs]
-    a, b, c, d, e = X[:, :5].T
-    y = 10 * np.sin(np.pi * a * b) + 20 * (c - 0.5) ** 2 + 10 * d + 5 * e + rng.normal(size=rows)
+    y = friedman(X) + rng.normal(size=rows)
     lines = [[*(f"x{j}" for j in range(inputs)), "y"], *np.c_[X[:, :inputs], y.round(2)].tolist()]
     text = "\n".join(",".join(map(str, line)) for line in lines)
     return {"name": "friedman.csv", "mimeType": "text/csv", "buffer": text.encode()}
@@ -60,20 +54,15 @@ def measure(page: Page, file: FilePayload) -> list[str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("site", nargs="?", type=Path, default=Path("_build/html"))
+    parser = site_parser(__doc__)
     parser.add_argument("--size", nargs=3, type=int, action="append", help="runs, inputs, rows")
-    arguments = parser.parse_args()
-    handler = partial(QuietHandler, directory=str(arguments.site))
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, chromium() as browser:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        titles = (f"{title} (s)" for title in [*STEPS.values(), "One move of a slider"])
-        print_header("Different runs", "Inputs", "Rows", *titles)
-        for size in arguments.size or SIZES:
-            with browser.new_page() as page:
-                page.goto(f"http://127.0.0.1:{server.server_port}/book/your-table.html")
-                print_row(*(f"{n:,}" for n in size), *measure(page, friedman(*size)))
-        server.shutdown()
+    options = parser.parse_args()
+    titles = (f"{title} (s)" for title in [*STEPS.values(), "One move of a slider"])
+    print_header("Different runs", "Inputs", "Rows", *titles)
+    with browsing(options.site) as visit:
+        for size in options.size or SIZES:
+            with visit("book/your-table.html") as page:
+                print_row(*(f"{n:,}" for n in size), *measure(page, table(*size)))
 
 
 if __name__ == "__main__":
