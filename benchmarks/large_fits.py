@@ -2,11 +2,14 @@
 
 import resource
 import sys
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from benchmarks.timing import cpu_seconds, in_parallel, print_header, print_row
 from gpcore import fit, fit_map, recipes
+from gpcore._checks import Array
 
 # A peer is left out where one of its fits takes several minutes.
 SIZES = [
@@ -29,14 +32,15 @@ def measure(library: str, n: int, d: int) -> tuple[float, float, float]:
     X = rng.random((n, d))
     y = np.sin(6 * X[:, :6] / np.arange(1, 7)).sum(axis=1) + 0.1 * rng.standard_normal(n)
     y = (y - y.mean()) / y.std(ddof=1)
-    fits = {
-        "`fit`": lambda: fit(X, y).log_posterior,
-        "`fit_map`": lambda: fit_map(X, y, recipes.dim_scaled_rbf(d)).log_posterior,
-        "BoTorch": lambda: peers.botorch_log_posterior(peers.botorch_fit(X, y)),
-        "scikit-learn": lambda: peers.sklearn_fit(X, y),
-    }
+    fit_to: Callable[[Array, Array], float] = {
+        "`fit`": lambda X, y: fit(X, y).log_posterior,
+        "`fit_map`": lambda X, y: fit_map(X, y, recipes.dim_scaled_rbf(d)).log_posterior,
+        "BoTorch": lambda X, y: peers.botorch_log_posterior(peers.botorch_fit(X, y)),
+        "scikit-learn": peers.sklearn_fit,
+    }[library]
+    fit_to(X[:10], y[:10])  # imports on first use are not the fit's cost
     before = peak_megabytes()
-    seconds, optimum = cpu_seconds(fits[library])
+    seconds, optimum = cpu_seconds(partial(fit_to, X, y))
     return seconds, peak_megabytes() - before, optimum
 
 
