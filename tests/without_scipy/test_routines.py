@@ -93,6 +93,16 @@ def test_solves_and_inverses_are_as_accurate_as_the_matrix_allows(noise):
         assert np.abs(A @ X - A @ B).max() <= 1e-14 * (np.abs(A) @ np.abs(X)).max()
 
 
+@pytest.mark.parametrize("kernel", [RBF(0.1), RBF(0.5), Matern(0.5, nu=2.5)], ids=str)
+@pytest.mark.parametrize("n", [100, 200])
+def test_the_inverse_serves_a_fit_to_sorted_points_with_almost_no_noise(kernel, n):
+    L = scipys.factor(kernel(np.linspace(0, 1, n)) + 1e-11 * np.eye(n))
+    inverse = ours.invert_factored(L)
+    assert_allclose(inverse.diagonal(), scipys.invert_factored(L).diagonal(), rtol=1e-9)
+    # 1ᵀA⁻¹1, whose terms are 10¹⁰ times as large, against a sum of squares that cancels nothing.
+    assert_allclose(inverse.sum(), (scipys.solve_lower(L, np.ones((n, 1))) ** 2).sum(), rtol=3e-3)
+
+
 def test_a_matrix_that_is_not_positive_definite_has_no_factor():
     for module in (ours, scipys):
         assert module.factor(np.ones((2, 2))) is None

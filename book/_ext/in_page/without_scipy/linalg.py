@@ -27,18 +27,21 @@ def solve_factored(L: np.ndarray, B: np.ndarray) -> np.ndarray:
 
 
 def invert_factored(L: np.ndarray) -> np.ndarray:
-    """Z = (L Lᵀ)⁻¹, from the last rows upwards, since Lᵀ Z = L⁻¹ is zero above its diagonal."""
-    Z = np.empty(L.shape)
+    """(L Lᵀ)⁻¹ = V Vᵀ, where V = L⁻ᵀ is an upper triangle.
+
+    A recurrence for the entries is quicker. But for a nearly singular matrix its errors do not
+    cancel in their sum, 1ᵀA⁻¹1, from which a fit takes its constant mean.
+    """
+    U, V, Z = np.ascontiguousarray(L.T), np.eye(len(L)), np.empty(L.shape)
     for start in reversed(range(0, len(L), _BLOCK)):
-        rows, rest = slice(start, start + _BLOCK), slice(start + _BLOCK, None)
-        corner = np.linalg.inv(L[rows, rows].T)
-        block = _dots(corner, corner)
-        if start + _BLOCK < len(L):
-            G = _dots(corner, np.ascontiguousarray(L[rest, rows]))
-            Z[rows, rest] = -_dots(G, Z[rest, rest])
-            Z[rest, rows] = Z[rows, rest].T
-            block -= _dots(G, Z[rows, rest])
-        Z[rows, rows] = (block + block.T) / 2
+        rows, right = slice(start, start + _BLOCK), slice(start, None)
+        V[rows, right] = np.linalg.solve(U[rows, rows], V[rows, right])
+        if start:
+            V[:start, right] -= _dots(U[:start, rows], np.ascontiguousarray(V[rows, right].T))
+    for start in range(0, len(L), _BLOCK):
+        rows, end = slice(start, start + _BLOCK), start + _BLOCK
+        Z[rows, :end] = _dots(V[rows, start:], V[:end, start:])
+        Z[:start, rows] = Z[rows, :start].T
     return Z
 
 
