@@ -58,9 +58,6 @@ class SphereBasis(PlainBasis):
         return (s * G[:, 1:-1] - by_s * s**2 * Z) / self.lengthscale
 
 
-BASES = {"linear": PlainBasis, "linear_on_sphere": SphereBasis}
-
-
 def with_highest_evidence(kind: type[PlainBasis], U: Array, y: Array) -> BayesianLinearRegression:
     """The best lengthscale and noise variance of a grid. Each weight has a prior variance of 1."""
     found = []
