@@ -20,13 +20,13 @@ from gpcore.tasks.task import (
 
 DIMENSION, BUDGET = 40, 60
 RANDOM_SEARCHES = 101
-SHORT_BUDGET = 20
 
 
 class Bowl:
     """Sum Squares on the unit cube, with its centre moved. It remembers every call."""
 
     def __init__(self, seed: int) -> None:
+        self.seed = seed
         self.centre = np.random.default_rng([seed, 1]).uniform(0.15, 0.85, DIMENSION)
         self.tried: list[Array] = []
 
@@ -38,6 +38,9 @@ class Bowl:
             raise RuntimeError(f"f has been called {len(self.tried)} times. Does the loop end?")
         self.tried.append(x)
         return self.values(x)
+
+    def given_to(self, optimise: Function) -> Any:
+        return optimise(self, DIMENSION, BUDGET, np.random.default_rng(self.seed))
 
     def values(self, X: Array) -> Any:
         return (20 * (X - self.centre)) ** 2 @ np.arange(1, DIMENSION + 1)
@@ -54,48 +57,43 @@ class MisleadingBowl(Bowl):
 
 def against_random_search(optimise: Function, seeds: Sequence[int] = (0, 1, 2)) -> Report:
     yours, random = [], []
-    for number, seed in enumerate(seeds, start=1):
-        bowl = Bowl(seed)
-        result = optimise(bowl, DIMENSION, BUDGET, np.random.default_rng(seed))
+    bowls = [Bowl(seed) for seed in seeds]
+    for number, bowl in enumerate(bowls, start=1):
+        result = bowl.given_to(optimise)
         if result is None or result is ...:
             return unfinished("optimise")
         if fault := _broken_rule(bowl, result):
             return Report("fail", fault)
         yours.append(bowl.values(np.array(bowl.tried)))
-        points = np.random.default_rng([seed, 2]).random((RANDOM_SEARCHES, BUDGET, DIMENSION))
+        points = np.random.default_rng([bowl.seed, 2]).random((RANDOM_SEARCHES, BUDGET, DIMENSION))
         random.append(bowl.values(points))
         typical = np.median(random[-1].min(axis=1))
         print(f"Bowl {number}: yours {yours[-1].min():,.0f}, random search {typical:,.0f}")
     report = _verdict(np.array(yours), np.array(random))
     if report.result == "pass":
-        _ablate_the_model(report, optimise, seeds, np.min(yours, axis=1))
+        _ablate_the_model(report, optimise, bowls, np.min(yours, axis=1))
     return report
 
 
 def _ablate_the_model(
-    report: Report, optimise: Function, seeds: Sequence[int], ends: Array
+    report: Report, optimise: Function, bowls: Sequence[Bowl], ends: Array
 ) -> None:
     """Good candidates beat random search by themselves, so run the loop again with no model."""
     rng, ends_without_model = np.random.default_rng(0), []
     truthful: list[Any] = []
 
     def at_random(X: Array, y: Array, candidates: Array) -> Array:
-        # X may be in coordinates of the loop's own, or be some of the points tried, or both.
-        tried = np.array(bowl.tried)
-        if np.isin(X, tried).all():
-            tried = X
-        truthful.append(len(y) != len(tried) or y.argmin() == bowl.values(tried).argmin())
+        truthful.append(_is_lowest_at_the_best(X, y, bowl))
         return rng.choice(candidates)
 
     with _in_place_of_propose(optimise, at_random):
-        for seed in seeds:
-            bowl = Bowl(seed)
-            optimise(bowl, DIMENSION, BUDGET, np.random.default_rng(seed))
+        for bowl in (Bowl(each.seed) for each in bowls):
+            bowl.given_to(optimise)
             ends_without_model.append(bowl.values(np.array(bowl.tried)).min())
             if not truthful:
                 break
     if not truthful:
-        if fault := _lack_of_a_model(optimise):
+        if fault := _lack_of_a_model(optimise, bowls[0], bowl):
             report.result, report.message = "fail", fault
     elif not all(truthful):
         report.result = "fail"
@@ -109,15 +107,25 @@ def _ablate_the_model(
             report.message += " The model can do more: try candidates closer to the best point."
 
 
-def _lack_of_a_model(optimise: Function) -> str:
+def _is_lowest_at_the_best(X: Array, y: Array, bowl: Bowl) -> bool:
+    """X may be some of the points tried, in another order, and in coordinates of the loop's own."""
+    tried = np.array(bowl.tried)
+    if np.isin(X, tried).all():
+        tried = X
+    best, lowest = bowl.values(tried).argmin(), y.argmin()
+    if len(y) != len(tried) or lowest == best:
+        return True
+    # Centring or scaling an input keeps a point's rank along it, unless rounding breaks a tie.
+    ranks, true_ranks = (X[lowest] > X).sum(axis=0), (tried[best] > tried).sum(axis=0)
+    return X.shape == tried.shape and bool(np.mean(ranks == true_ranks) > 0.5)
+
+
+def _lack_of_a_model(optimise: Function, first: Bowl, again: Bowl) -> str:
     """A loop may have a model of its own. Then values other than the best change its choices."""
-    bowls = Bowl(0), Bowl(0), MisleadingBowl(0)
-    for bowl in bowls:
-        optimise(bowl, DIMENSION, SHORT_BUDGET, np.random.default_rng(0))
-    first, again, misled = (bowl.tried for bowl in bowls)
-    if not np.array_equal(first, again):
+    if not np.array_equal(first.tried, again.tried):
         return "Take every random number from `rng`, so that a run can be repeated."
-    if np.array_equal(first, misled):
+    (misled := MisleadingBowl(first.seed)).given_to(optimise)
+    if np.array_equal(first.tried, misled.tried):
         return "That beats random search, but with no model. Let `propose` choose."
     return ""
 

@@ -1,5 +1,6 @@
 """Runs the reader's code for one task, and reports. The page and the notebook both call `check`."""
 
+import traceback
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -12,6 +13,7 @@ from gpcore.tasks.compare import compare
 from gpcore.tasks.definitions import TASKS
 from gpcore.tasks.earlier import Earlier
 from gpcore.tasks.isolation import Write, printing_to, settings_restored
+from gpcore.tasks.plotting import PlotWarning
 from gpcore.tasks.program import define, filename
 from gpcore.tasks.script import as_script, on_numpy_alone
 from gpcore.tasks.task import Drawing, Function, Picture, Report, Task, rows
@@ -52,6 +54,7 @@ def _judging(write: Write | None) -> Iterator[None]:
     # Right code may divide by zero in a branch that `np.where` then drops.
     with printing_to(write), settings_restored(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")
+        warnings.simplefilter("default", PlotWarning)
         yield
 
 
@@ -88,8 +91,17 @@ def _explain_error(report: Report, name: str, code: str, earlier: Earlier) -> No
             quoted.append(f"{own[-1]}, {line} | {source}")
     elif entered:
         place += f", in this call of the book's `{entered[0]}`"
+    if _is_outside_the_function(error, TASKS[name]):
+        report.message = "Only the function knows that name. Its lines start with four spaces."
     report.message = f"{errors.describe(error, place, source)} {report.message}".strip()
     report.details = "\n".join([*quoted, "", report.details]).strip()
+
+
+def _is_outside_the_function(error: BaseException, task: Task) -> bool:
+    """Whether a line at the top level asked for one of the function's parameters."""
+    if not (isinstance(error, NameError) and error.name in task.parameters):
+        return False
+    return traceback.extract_tb(error.__traceback__)[-1].name == "<module>"
 
 
 def _draw(picture: Picture, function: Function, solution: Function) -> Drawing | None:

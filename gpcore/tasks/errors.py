@@ -23,6 +23,12 @@ ADVICE = [
         r"\^\s*[({]?\s*-\s*1\b",
         "Python has no `^-1` for the inverse of a matrix. `np.linalg.solve(K, r)` is K⁻¹r",
     ),
+    (
+        "invalid (non-printable )?character",
+        "",
+        "Type this line again: a pasted sign or space can look like Python's, and not be",
+    ),
+    ("name '(plot|interact)' is not defined", "", "First import it from `gpcore.tasks`"),
     ("", r"\^\s*T\b", "The transpose of `B` is `B.T`"),
     (r"bitwise_xor|for \^", "", "In Python a power is `**`, not `^`"),
     ("converted to Python scalars", "", "The functions of `math` take one number at a time"),

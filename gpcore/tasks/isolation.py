@@ -74,3 +74,8 @@ def printing_to(write: Write | None) -> Iterator[None]:
     output = _Output(write)
     with redirect_stdout(output), redirect_stderr(output):
         yield
+
+
+def is_silenced() -> bool:
+    """Whether what is printed goes nowhere. Then plots and sliders are not shown either."""
+    return isinstance(sys.stdout, _Output) and sys.stdout.send is None

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gpcore.tasks.chart import Axis, Chart, HeatMap, Panel, Series
+from gpcore.tasks.isolation import is_silenced
 from gpcore.tasks.task import Array, rows
 
 STYLES = ("line", "dashed", "points")
@@ -22,12 +23,16 @@ MOST_VALUES = 100_000  # in one chart, since the page draws each of them
 MOST_PANELS = 24
 # matplotlib's formats, such as "o" and "k--", but not those that are also likely labels, as "x" is.
 _FORMAT = re.compile(
-    r"[bgrcmykw]?(?:[o.]|[o.x+*s^]?(?:--?|-\.|:)[o.x+*s^]?)[bgrcmykw]?|[bgrk][x+*^]"
+    r"[bgrcmykw]?(?:[o.]|[o.x+*s^]?(?:--?|-\.|:)[o.x+*s^]?)[bgrcmykw]?|[bgrk]?[+*^]|[bgrk][xs]"
 )
 _GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly, however many there are
 
 Limits = tuple[float, float] | None
 _recorded: Chart | None = None
+
+
+class PlotWarning(RuntimeWarning):
+    """Values that a plot was given, and cannot show."""
 
 
 def plot(
@@ -72,6 +77,8 @@ def plot(
     with _drawing(title, _axis(xlabel, logx, xlim), _axis(ylabel, logy, ylim)) as axes:
         xs, curves = _curves(_positions("x", x, axes.x), y)
         edges = _edges(curves, band, interval)
+        if not (np.isfinite(xs) & np.isfinite(curves)).any():
+            warnings.warn("every point is NaN or infinite, so none is drawn", PlotWarning, 2)
         lines = sum(each.style in ("line", "dashed") for each in axes.series)
         usual = "data" if style == "points" else LINE_COLOURS[lines % len(LINE_COLOURS)]
         if style == "points" and interval is not None:
@@ -174,6 +181,8 @@ def recording() -> Iterator[Chart]:
 
 
 def _chart() -> Chart:
+    if is_silenced():
+        return Chart()
     if _recorded is not None:
         return _recorded
     from gpcore.tasks import drawing  # which needs matplotlib
@@ -199,7 +208,7 @@ def _drawing(title: str, x: Axis, y: Axis, is_new: bool = False) -> Iterator[Pan
     chart.panels[len(chart.panels) - (not is_new) :] = [new]
     count, is_crowded = len(chart.panels), any(each.y.names or each.map for each in chart.panels)
     chart.columns = min(count, 2 if count == 4 or is_crowded else 3)
-    if chart is not _recorded:
+    if _recorded is None and not is_silenced():
         from gpcore.tasks import drawing
 
         drawing.draw_last_panel(chart, old)
@@ -243,7 +252,7 @@ def _warn_of_hidden_values(axes: Panel, series: list[Series]) -> None:
             warnings.warn(
                 f"log{name}=True cannot show zero or negative values, so {count:,} of them "
                 f"{'is' if count == 1 else 'are'} left out",
-                RuntimeWarning,
+                PlotWarning,
                 stacklevel=5,  # past this, the context manager and the public function
             )
 

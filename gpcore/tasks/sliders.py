@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
+from gpcore.tasks.isolation import is_silenced
+
 Handler = Callable[[Callable[..., Any], dict[str, Any]], Any]
 
 
@@ -27,7 +29,8 @@ def interact(function: Callable[..., Any] | None = None, /, **controls: Any) -> 
     """
     if function is None:
         return partial(interact, **controls)
-    handler(function, controls)
+    if not is_silenced():
+        handler(function, controls)
     return function
 
 

@@ -13,10 +13,13 @@ from gpcore.tasks.benchmark import against_random_search
 from gpcore.tasks.check import check, working_file
 from gpcore.tasks.definitions import TASKS
 from gpcore.tasks.isolation import MOST_OUTPUT
+from gpcore.tasks.plotting import recording
+from gpcore.tasks.sliders import handled_by
 from tests.tasks.other_ways import OTHER_WAYS
 from tests.tasks.slips import SLIPS
 
 RBF = TASKS["rbf"].solution
+PREDICT = TASKS["predict"].solution
 MISTAKES = [(task.name, mistake) for task in TASKS.values() for mistake in task.mistakes]
 
 
@@ -139,13 +142,21 @@ def test_code_with_no_such_function_is_told_so(code):
 def test_a_flood_of_output_is_cut_and_an_earlier_tasks_prints_are_not_shown():
     printed = []
     noisy = RBF.replace("    return", "    print('old')\n    return")
-    code = "print('new' * 10**5)\n" + TASKS["predict"].solution
+    code = "print('new' * 10**5)\n" + PREDICT
     assert "your `rbf`" in check("predict", code, {"rbf": noisy}, printed.append).message
     assert len("".join(printed)) < MOST_OUTPUT + 100
     assert "not shown" in printed[-1]
     printed.clear()
-    check("predict", TASKS["predict"].solution, {"rbf": noisy}, printed.append)
+    check("predict", PREDICT, {"rbf": noisy}, printed.append)
     assert printed == []
+
+
+def test_an_earlier_tasks_plots_and_sliders_are_not_shown():
+    shows = "from gpcore.tasks import *\nplot([0], [1])\ninteract(lambda a: a, a=(0, 1))\n"
+    sliders = []
+    with recording() as chart, handled_by(lambda *call: sliders.append(call)):
+        assert "your `rbf`" in run("predict", shows + PREDICT, rbf=shows + RBF).message
+    assert len(chart.panels[0].series) == len(sliders) == 1
 
 
 def test_a_task_runs_the_readers_earlier_function_and_not_the_books():
@@ -157,7 +168,7 @@ def test_a_task_runs_the_readers_earlier_function_and_not_the_books():
 
 @pytest.mark.parametrize("stale", ["def rbf(:", "", RBF.replace("2 * ", "")])
 def test_stored_code_that_no_longer_passes_gives_way_to_the_books(stale):
-    report = run("predict", TASKS["predict"].solution, rbf=stale)
+    report = run("predict", PREDICT, rbf=stale)
     assert "It used the book's `rbf`. Your `rbf` no longer passes" in report.message
     assert "# rbf: the book's" in working_file({"rbf": stale})
 
@@ -269,7 +280,7 @@ def test_the_file_runs_silently_whatever_else_the_passed_code_did(tmp_path, caps
     passed = {
         "rbf": counting("rbf", "from __future__ import annotations\nscale: Unknown = 'rbf'"),
         "log_prior": counting("log_prior", "é = 1; scale = 'log_prior'\nfrom math import *"),
-        "predict": TASKS["predict"].solution.replace("    A =", "    print(X)\n    A ="),
+        "predict": PREDICT.replace("    A =", "    print(X)\n    A ="),
         "log_ei": TASKS["log_ei"].solution + "print(log_ei(np.ones(1), np.ones(1), 0))",
         "propose": "X = 3\n"
         + TASKS["propose"].solution.replace("    r =", "    assert g() == 3\n    r =")
@@ -302,6 +313,9 @@ mean, std = predict(X, r, candidates, 2.0, 1e-4, 0.0)
 x = candidates[log_ei(mean, std, r.min()).argmax()]"""
 BY_A_PLANE = """slope = np.linalg.lstsq(X - X.mean(0), y - y.mean())[0]
 x = candidates[np.argmin(candidates @ slope)]"""
+AROUND_THE_BEST = """best = X[y.argmin()]
+near = np.linalg.norm(X - best, axis=1).argsort()[:30]
+x = best + propose(X[near] - best, y[near], candidates - best, grid, 1e-4)"""
 
 
 @pytest.mark.parametrize(
@@ -309,6 +323,9 @@ x = candidates[np.argmin(candidates @ slope)]"""
     [
         (BY_PREDICT, "pass", "beats random search"),
         (BY_A_PLANE, "pass", "beats random search"),
+        (f"{BY_A_PLANE}\nif len(y) < 25: x = candidates[0]", "pass", "beats random search"),
+        (AROUND_THE_BEST, "pass", "times as high"),
+        (AROUND_THE_BEST.replace("y[near]", "-y[near]"), "fail", "It minimises"),
         ("x = propose(X - 0.5, y, candidates - 0.5, grid, 1e-4) + 0.5", "pass", "times as high"),
         ("x = propose(X[-12:] * 2, y[-12:], candidates * 2, grid, 1e-4) / 2", "pass", "as high"),
         ("x = propose(X[::-1], y[::-1], candidates, grid, 1e-4)", "pass", "times as high"),
@@ -356,6 +373,8 @@ def test_a_rounded_constant_is_called_close():
     [
         ("    ...\nreturn B @ B.T", "four spaces"),
         ("return B @ B.T", "four spaces"),
+        ("    ...\nB @ B.T", "four spaces"),
+        ("\xa0\xa0\xa0\xa0return B @ B.T", "Type this line again"),
         ("  return B @ B.T", "same number of spaces"),
         ("\treturn B @ B.T", "same number of spaces"),
         ("    C = B.T\n     return B @ C", "same number of spaces"),
@@ -398,7 +417,13 @@ def test_jitter_on_every_entry_is_refused():
 
 
 @pytest.mark.parametrize(
-    ("line", "words"), [("X1^2", "a power is"), ("math.exp(X2)", "one number")]
+    ("line", "words"),
+    [
+        ("X1^2", "a power is"),
+        ("math.exp(X2)", "one number"),
+        ("X1 − X2", "Type this line again"),
+        ("plot(X1, X2)", "import it from `gpcore.tasks`"),
+    ],
 )
 def test_a_beginners_error_is_put_in_plain_words(line, words):
     assert words in run("rbf", rbf(f"return {line}")).message

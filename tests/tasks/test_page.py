@@ -51,6 +51,19 @@ def test_a_mistake_is_named_and_drawn_and_then_put_right(running):
     assert running.page.locator("#contents .task-marks").all_text_contents() == ["1/2"]
 
 
+def test_a_task_can_draw_as_it_is_advised_to(running):
+    task = Task(running)
+    assert task.run(f"import matplotlib.pyplot as plt\n{RBF}") == "error"
+    advised = task.message.locator("code").inner_text()
+    code = f"{advised}\nplot([1, 2, 3], [-1, 1, 2], title='Mine', logy=True)\n{RBF}"
+    for _ in range(2):
+        assert task.run(code) == "pass", task.message.inner_text()
+        assert task.root.locator(".gp-title").all_inner_texts()[:-1] == ["Mine"]
+        assert "on line 2: logy=True cannot show" in task.output.inner_text()
+    assert task.run(f"{RBF}\nfrom gpcore.tasks import interact\ninteract(rbf)") == "error"
+    assert "in a cell but not in a task" in task.message.inner_text()
+
+
 def test_an_error_marks_the_readers_line_and_markup_stays_text(running):
     task, markup = Task(running), "<img src=x onerror=alert(1)>"
     assert task.run(f"print({markup!r})\nraise ValueError({markup!r})") == "error"

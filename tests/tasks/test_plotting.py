@@ -99,6 +99,7 @@ def test_a_time_is_placed_in_days(noon):
     ("draw", "words"),
     [
         *((lambda f=f: plot(X, X, f), 'style="points"') for f in ("o", "ro", "k--", "o-", "rx")),
+        *((lambda f=f: plot(X, X, f), "not a format") for f in ("+", "*", "^", "bs")),
         (lambda: plot(X, X, interval=X), "a pair"),
         (lambda: plot(X, X, interval=(X, X), band=1), "takes the place of band"),
         (lambda: plot(X, X, interval=(X, [1, 2])), "each end of interval"),
@@ -117,7 +118,7 @@ def test_a_refusal_names_its_cause_and_draws_nothing(draw, words):
     assert chart.panels == []
 
 
-@pytest.mark.parametrize("label", ["x", "k", "y", "s", "mean", "1", "f(x)"])
+@pytest.mark.parametrize("label", ["x", "k", "y", "s", "mean", "1", "f(x)", "y*"])
 def test_a_short_label_is_no_format(label):
     assert recorded(lambda: plot(X, X, label)).panels[0].series[0].label == label
 
@@ -128,6 +129,12 @@ def test_values_that_a_logarithm_hides_are_counted_whichever_call_asks_for_it():
         with pytest.warns(RuntimeWarning, match="logy=True .* 2 of them") as caught:
             plot(X, X, logy=True)
         plot(X, X, band=10)  # a band only runs off the edge
+    assert [each.filename for each in caught] == [__file__]
+
+
+def test_a_curve_with_no_finite_point_says_so():
+    with recording(), pytest.warns(RuntimeWarning, match="none is drawn") as caught:
+        plot([0, 1, np.nan], [np.nan, -np.inf, 1])
     assert [each.filename for each in caught] == [__file__]
 
 

@@ -12,10 +12,11 @@ from typing import Any
 from zipfile import ZipFile
 
 from gpcore import _progress
-from gpcore.tasks import errors
+from gpcore.tasks import errors, sliders
 from gpcore.tasks.check import check
 from gpcore.tasks.isolation import printing_to
-from in_page.cells import Chapter, Report
+from gpcore.tasks.plotting import recording
+from in_page.cells import Chapter, Report, showing_warnings
 from in_page.plan import Cell
 
 PROGRESS_SECONDS = 0.1  # between reports
@@ -61,8 +62,11 @@ def call(name: str, arguments: str, files: Any) -> bytes | None:
     return None
 
 
-def check_task(**request: Any) -> Any:
-    return check(**request, write=_write)
+def check_task(**request: Any) -> dict[str, Any]:
+    """The report, with the `chart` that the reader's own code drew, if any."""
+    with recording() as chart, sliders.handled_by(_refuse_sliders), showing_warnings():
+        report = check(**request, write=_write)
+    return vars(report) | {"chart": chart if chart.panels else None}
 
 
 def run_cell(cells: list[dict[str, Any]], number: int) -> Report:
@@ -71,6 +75,10 @@ def run_cell(cells: list[dict[str, Any]], number: int) -> Report:
 
 def move(number: int, call: int, settings: dict[str, Any]) -> Report:
     return _chapter.move(number, call, settings, _write)
+
+
+def _refuse_sliders(*_: Any) -> None:
+    raise RuntimeError("in the page, sliders work in a cell but not in a task")
 
 
 def _watch(event: str, arguments: tuple[Any, ...]) -> None:

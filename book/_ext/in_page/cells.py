@@ -239,20 +239,27 @@ def _showing(write: Write | None, report: Report, controlled: list[Controlled]) 
     """Sends printing to `write`, drawing to `report`, and calls of `interact` to `controlled`."""
     with (
         printing_to(write),
-        settings_restored(),
+        showing_warnings(),
         recording() as chart,
         sliders.handled_by(lambda *arguments: controlled.append(Controlled(*arguments))),
     ):
-        warnings.simplefilter("default")
-        warnings.showwarning = _show_warning
         try:
             yield
         finally:
             report.chart = chart if chart.panels else None
 
 
+@contextlib.contextmanager
+def showing_warnings() -> Iterator[None]:
+    """Prints each with the reader's line, and no file. Afterwards, settings are as they were."""
+    with settings_restored():
+        warnings.simplefilter("default")
+        warnings.showwarning = _show_warning
+        yield
+
+
 def _show_warning(
     message: Any, category: type, filename: str, lineno: int, file: Any = None, line: Any = None
 ) -> None:
-    place = f" on line {lineno}" if filename.startswith("<cell") else ""
+    place = f" on line {lineno}" if filename.startswith(("<cell", "<task")) else ""
     print(f"{category.__name__}{place}: {message}")
