@@ -28,6 +28,11 @@ ADVICE = [
         "",
         "Type this line again: a pasted sign or space can look like Python's, and not be",
     ),
+    (
+        "invalid syntax",
+        "^[%!]",
+        "A line that starts with `%` or `!` runs only in an ordinary cell of the notebook",
+    ),
     ("name '(plot|interact)' is not defined", "", "First import it from `gpcore.tasks`"),
     ("", r"\^\s*T\b", "The transpose of `B` is `B.T`"),
     (r"bitwise_xor|for \^", "", "In Python a power is `**`, not `^`"),

@@ -422,6 +422,7 @@ def test_jitter_on_every_entry_is_refused():
         ("X1^2", "a power is"),
         ("math.exp(X2)", "one number"),
         ("X1 − X2", "Type this line again"),
+        ("X1\n%pip install scipy", "only in an ordinary cell of the notebook"),
         ("plot(X1, X2)", "import it from `gpcore.tasks`"),
     ],
 )
