@@ -12,28 +12,19 @@ HEADER_WITHIN = 100  # rows
 _DIGITS = re.compile(r"\s*[-+−.,]*\d[-+\d.,eE]* ?[%％]?\s*")
 
 
-@dataclass(frozen=True)
-class Percent:
+class Percent(float):
     """A number that a workbook shows with a per cent sign: 45 for 45%."""
 
-    number: float
-
     def __str__(self) -> str:
-        return f"{self.number:.15g}%"
+        return f"{self:.15g}%"
 
 
-@dataclass(frozen=True)
-class Flaw:
-    """A cell with no value of its own. `cause` completes "row 2, column 'x' is …"."""
-
-    cause: str
-
-    def __str__(self) -> str:
-        return self.cause
+class Flaw(str):
+    """A cell with no value of its own. Its text completes "row 2, column 'x' is …"."""
 
 
-Cell = str | float | bool | Percent | Flaw
-_TYPES = (str, float, int, Percent, Flaw)
+Cell = str | float | int
+UNMEASURED = Flaw("not measured")  # stands for the result of a failed or a pending run
 
 
 @dataclass
@@ -72,18 +63,17 @@ class Column:
 
     def quote(self, row: Row) -> str:
         cell = self.cell(row)
-        shown = repr(str(cell).strip()[:40]) if cell != "" else "empty"
-        shown = cell.cause if isinstance(cell, Flaw) else shown
-        return f"row {row.label}, column {self.name!r} is {shown}"
+        shown = cell if isinstance(cell, Flaw) else repr(str(cell).strip()[:40])
+        return f"row {row.label}, column {self.name!r} is {'empty' if cell == '' else shown}"
 
 
 def looks_numeric(cell: Cell) -> bool:
-    return bool(_DIGITS.fullmatch(cell)) if isinstance(cell, str) else not isinstance(cell, Flaw)
+    return not isinstance(cell, str) or bool(_DIGITS.fullmatch(cell))
 
 
 def filled(cells: Iterable[Any]) -> dict[int, Cell]:
     """The cells that hold something, by position. A date, like any other object, is text."""
-    typed = (cell if isinstance(cell, _TYPES) else str(cell) for cell in cells)
+    typed = (cell if isinstance(cell, Cell) else str(cell) for cell in cells)
     return {j: cell for j, cell in enumerate(typed) if not isinstance(cell, str) or cell.strip()}
 
 
@@ -96,11 +86,6 @@ def collect(rows: Iterable[Row]) -> list[Row]:
             widest = max(widest, len(row.cells))
             check_limits(len(kept), widest)
     return kept
-
-
-def check_bytes(size: int, name: str) -> None:
-    if size > MAX_BYTES:
-        raise ValueError(f"{name} has {size:,} bytes, and the limit is {MAX_BYTES:,}")
 
 
 def check_limits(n_rows: int, n_columns: int) -> None:

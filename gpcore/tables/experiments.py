@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from gpcore._checks import Array, as_array, check_size
 from gpcore.space import Category, Mixture, Space
 from gpcore.tables import header, lookalikes, names, values
-from gpcore.tables.cells import Column, Flaw, check_limits, looks_numeric
+from gpcore.tables.cells import UNMEASURED, Column, Flaw, check_limits, looks_numeric
 from gpcore.tables.saving import Layout
 from gpcore.tables.sources import Sheet, read_sheet
 
@@ -143,9 +143,8 @@ def read_experiments(
         _declare(chosen, results, found.find_all(categories), space)
         unnamed = _unnamed(page, [*chosen, *results], all_are_used=inputs is None)
     except ValueError as error:
-        raise ValueError(
-            f"{header.diagnose(page.above, page.header, rows, target)}{error}"
-        ) from None
+        hint = header.diagnose(page.above, page.header, rows, target)
+        raise ValueError(f"{hint}{error}") from None
     if not rows and blank == "error":
         raise ValueError('the table has no rows below its header: to start one, blank="pending"')
 
@@ -157,28 +156,29 @@ def read_experiments(
             column.unit = names.tidy(column.cell(units))
     check_size(len(rows), "the table")
     check_limits(len(rows), len(chosen))
-    for row in rows:  # runs may share a merged setting, but each has its own result
-        row.cells |= row.merged
+    waiting = np.zeros(len(rows), bool)
+    for i, row in enumerate(rows):
+        row.cells |= row.merged  # runs may share a merged setting, but each has its own result
+        outcome = names.key(results[0].cell(row))
         if results[0].position in row.merged:
             row.cells[results[0].position] = Flaw("merged with another: give each run one row")
+        elif outcome == failed or (blank == "pending" and outcome in ("", blank)):
+            waiting[i] = outcome != failed
+            row.cells |= {column.position: UNMEASURED for column in results}
 
-    outcomes = np.array([names.key(results[0].cell(row)) for row in rows], dtype=object)
-    waiting = np.isin(outcomes, ["", blank]) & (outcomes != failed) & (blank == "pending")
-    unmeasured = waiting | (outcomes == failed)
     amounts = [column for column in chosen if column.choices is None]
-    mark = values.read_numbers(rows, amounts, results, unmeasured, decimal, page.separator)
+    mark = values.read_numbers(rows, [*amounts, *results], decimal, page.separator)
     lookalikes.check_summaries(rows, columns, chosen, [*amounts, results[0]])
-    values.check_numbers(rows, amounts, results, unmeasured, mark, failed)
+    values.check_numbers(rows, [*amounts, *results], results[0], mark, failed)
+    if y_std is not None and len(negative := np.flatnonzero(results[1].values < 0)):
+        raise ValueError(f"{results[1].quote(rows[negative[0]])}, which is below zero")
+    may_hold_more = inputs is None and len(chosen) > 1
     for column in chosen:
         if column.choices is not None:
             column.values = values.read_choices(rows, column, mark)
-            if not column.choices:
-                lookalikes.check_choices(rows, column)
         elif column.limits and rows:
             lookalikes.check_scale(column)
-        elif (
-            inputs is None and chosen[1:] and (why := lookalikes.why_no_setting(column, results[0]))
-        ):
+        elif may_hold_more and (why := lookalikes.why_no_setting(column, results[0])):
             raise ValueError(f"{column.name!r} {why}: name the settings with inputs=[...]")
     free = [column for column in amounts if not isinstance(space.get(column.input_name), Mixture)]
     for group in lookalikes.constant_sums(numbers := np.array([c.values for c in free]).T):

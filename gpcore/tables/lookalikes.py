@@ -1,9 +1,7 @@
 """Rows that only look like runs, and columns that only look like free inputs, stop the reading."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 
@@ -17,7 +15,6 @@ _SUMMARY = re.compile(
     r"(dev(iation)?|err(or)?)|mittelwert|durchschnitt|summe|moyenne|promedio|média)\b( ?\W.*)?"
     r"|(r?s\.?d|std|min(imum)?|max(imum)?)[.:]?( ?\(.*\))?|\w{0,3}(平均|合計|標準偏差|中央値).*)"
 )
-_NO_CHOICE = re.compile(r"n/a|nan|<na>|null|\?+|tbd|[\"”〃]|''|ditto|同上")
 _FEWEST_RUNS = 4  # below this, any pattern may be chance
 _BY_CHANCE = 1e-5  # roughly, that one group of free inputs passes for a mixture
 _SUMMARY_ROWS = 6  # the most that are likely to close a table
@@ -31,13 +28,12 @@ def check_summaries(
     first_input = min(column.position for column in inputs)
     for j in sorted({j for row in rows for j in row.cells} - {c.position for c in numeric}):
         column, labels = columns[j], [names.key(row.cells.get(j, "")) for row in rows]
-        counts, declared = Counter(labels), set(map(names.key, column.choices or ()))
-        words = {label for label in counts.keys() - declared if _SUMMARY.fullmatch(label)}
+        declared = map(names.key, column.choices or ())
+        words = set(filter(_SUMMARY.fullmatch, {*labels}.difference(declared)))
         found = [i for i, label in enumerate(labels) if label in words]
         places = ", ".join(f"row {rows[i].label} ({column.cell(rows[i])!r})" for i in found[:5])
         message = f"a summary of the runs is not a run: delete or relabel {places}"
-        closing = {labels[i] for i in found if i >= len(rows) - _SUMMARY_ROWS}
-        closing = {label for label in closing if counts[label] == 1}
+        closing = {word for word in words & {*labels[-_SUMMARY_ROWS:]} if labels.count(word) == 1}
         if column.choices is None:
             is_sure = j < first_input and bool(words - {"min", "max"})  # Max may be a person
         else:  # among choices such as mean and max, a summary's word comes only at the end
@@ -107,14 +103,3 @@ def constant_sums(X: Array) -> Iterator[np.ndarray]:
         if total.std() < wobble and not named[parts].any():
             named |= parts
             yield varied[parts]
-
-
-def check_choices(rows: list[Row], column: Column) -> None:
-    """Refuse undeclared choices that stand for none, or differ only in letter case or width."""
-    advice = "Correct it, or list the choices in a Category, in a space given as inputs="
-    seen: dict[str, Any] = {}
-    for choice, row in zip(column.values, rows, strict=True):
-        if (first := seen.setdefault(names.key(choice), choice)) != choice:
-            raise ValueError(f"{column.quote(row)}, and an earlier row has {first!r}. {advice}")
-        if _NO_CHOICE.fullmatch(names.key(choice)):
-            raise ValueError(f"{column.quote(row)}, which seems to name no choice. {advice}")

@@ -13,7 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from gpcore.tables.cells import HEADER_WITHIN, Row, check_bytes, check_limits, collect, filled
+from gpcore._checks import check_limit
+from gpcore.tables.cells import HEADER_WITHIN, MAX_BYTES, Row, check_limits, collect, filled
 from gpcore.tables.header import find_header, likeness
 from gpcore.tables.workbooks import HOW_TO_SAVE, read_workbook
 
@@ -31,7 +32,7 @@ def read_sheet(source: Any, target: str, encoding: str, sheet: str | int) -> She
     if not isinstance(source, str | os.PathLike):
         return _read_frame(source)
     path = Path(source).expanduser()
-    check_bytes(path.stat().st_size, path.name)
+    check_limit(path.stat().st_size, MAX_BYTES, f"bytes in {path.name}")
     if path.suffix.lower() not in (".xlsx", ".xlsm"):
         return _read_text(path, target, encoding)
     rows, others = read_workbook(path, target, sheet)

@@ -6,8 +6,9 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
+from gpcore._checks import check_limit
 from gpcore.tables import names
-from gpcore.tables.cells import HEADER_WITHIN, Flaw, Percent, Row, check_bytes, collect, filled
+from gpcore.tables.cells import HEADER_WITHIN, MAX_BYTES, Flaw, Percent, Row, collect, filled
 
 HOW_TO_SAVE = 'save it from your spreadsheet as "Excel Workbook (.xlsx)" or "CSV UTF-8"'
 _LITERALS = re.compile(r'"[^"]*"|\[[^]]*]|[\\_*].')  # in a number format, shown as they stand
@@ -39,7 +40,8 @@ def _read(path: Path, target: str, sheet: str | int) -> tuple[list[Row], list[st
     # Read-only: otherwise one stray cell makes openpyxl create the millions that lie before it.
     openpyxl, content = import_openpyxl(), path.read_bytes()
     reader = openpyxl.reader.excel.ExcelReader(io.BytesIO(content), read_only=True)
-    check_bytes(sum(p.file_size for p in reader.archive.infolist()), f"{path.name}, unpacked,")
+    size = sum(part.file_size for part in reader.archive.infolist())
+    check_limit(size, MAX_BYTES, f"bytes in {path.name}, once unpacked")
     reader.read()
     titles = [page.title for page in reader.wb.worksheets]
     if not titles:  # openpyxl knows none of that format's names

@@ -31,11 +31,6 @@ class Setting:
     step: Any = None
 
 
-def read_amounts(rows: list[Row], columns: list[Column], mark: str | None, separator: str) -> None:
-    """Give the columns their values, with NaN for any cell that holds no number."""
-    values.read_numbers(rows, columns, [], np.zeros(len(rows), bool), mark, separator)
-
-
 def numeric(rows: list[Row], columns: list[Column]) -> list[Column]:
     """Those in which most cells are numbers, with either decimal mark, which is settled later."""
     found = []
@@ -43,7 +38,7 @@ def numeric(rows: list[Row], columns: list[Column]) -> list[Column]:
         results = [names.key(column.cell(row)) for row in rows]
         filled = sum(result not in ("", "failed", "pending") for result in results)
         for mark in ".,":
-            read_amounts(rows, [column], mark, ",")
+            values.read_numbers(rows, [column], mark, ",")
             if 2 * np.isfinite(column.values).sum() >= max(filled, bool(rows)):
                 found.append(column)
                 break

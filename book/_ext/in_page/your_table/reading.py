@@ -12,7 +12,7 @@ import numpy as np
 
 from gpcore import Experiments, Mixture, read_experiments
 from gpcore.space import Space
-from gpcore.tables import header, names
+from gpcore.tables import header, names, values
 from gpcore.tables.cells import Column, Row, looks_numeric
 from gpcore.tables.sources import Sheet, read_sheet
 from gpcore.tables.workbooks import import_openpyxl
@@ -175,7 +175,7 @@ class Reader:
             if column is not target and "role" in edits.get(column.name, {}):
                 setting.role, setting.note = edits[column.name]["role"], ""
         amounts = [c for c, s in settings.items() if s.role in (*AMOUNTS, "target", "error")]
-        columns.read_amounts(sheet.below, amounts, self._choices.decimal or None, sheet.separator)
+        values.read_numbers(sheet.below, amounts, self._choices.decimal or None, sheet.separator)
         self._amounts = amounts
         for column, setting in settings.items():
             if setting.role in AMOUNTS:
