@@ -1,4 +1,4 @@
-"""The scripts and style sheets of questions, each on only the pages that need it."""
+"""The scripts and style sheets of questions and of the reader's work, where they are needed."""
 
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from gpcore.live.bundle import import_modules
 STATIC = Path(__file__).parent / "static"
 # Each script and style sheet, with the marks of a page that needs them.
 BUNDLES = {"questions": ("data-question=", "data-answer="), "progress": ("progress-report",)}
+PROGRESS_PAGE = "ref-progress"  # its label
 
 
 def setup(app: Sphinx) -> None:
@@ -19,7 +20,7 @@ def setup(app: Sphinx) -> None:
 
 
 def write_assets(app: Sphinx) -> None:
-    for name in BUNDLES:
+    for name in [*BUNDLES, "notices"]:
         script = f"{import_modules(page=STATIC / f'{name}.js')}page.start();"
         write_static(app, f"{name}.js", f'(() => {{\n"use strict";\n{script}\n}})();\n')
         write_static(app, f"{name}.css", (STATIC / f"{name}.css").read_text(encoding="utf-8"))
@@ -30,3 +31,7 @@ def link_assets(app: Sphinx, page: str, template: str, context: dict[str, Any], 
         if any(mark in context.get("body", "") for mark in marks):
             app.add_js_file(f"{name}.js", loading_method="defer")
             app.add_css_file(f"{name}.css", priority=850)
+    if progress := app.env.domaindata["std"]["anonlabels"].get(PROGRESS_PAGE):
+        address: dict[str, Any] = {"data-progress": app.builder.get_relative_uri(page, progress[0])}
+        app.add_js_file("notices.js", loading_method="defer", **address)
+        app.add_css_file("notices.css", priority=850)

@@ -1,7 +1,8 @@
 // An assignment is a link: progress.html?tasks=a,b&questions=c&answers=d.
 
-import { html } from "../../../../gpcore/live/shared/dom.js";
+import { copyText, html } from "../../../../gpcore/live/shared/dom.js";
 import { NOUNS, chaptersWith, counted, words } from "./items.js";
+import { readNote, writeNote } from "./records.js";
 
 const KINDS = ["tasks", "questions", "answers"];
 
@@ -12,6 +13,21 @@ export function readAssignment(search) {
     const names = new Set(query.getAll(kind).flatMap((list) => list.split(",")));
     return [...names].filter(Boolean).map((name) => ({ kind, name }));
   });
+}
+
+/** So that a student who comes back by the contents finds the last assignment that they opened. */
+export function rememberAssignment() {
+  if (readAssignment(location.search).length) writeNote("assignment", { query: location.search });
+}
+
+export function currentAssignment() {
+  const linked = readAssignment(location.search);
+  return linked.length ? linked : readAssignment(readNote("assignment").query);
+}
+
+export function forgetAssignment() {
+  writeNote("assignment", {});
+  history.replaceState(history.state, "", location.pathname);
 }
 
 export const isAmong = (items) => (item) => items.some(({ kind, name }) => kind === item.kind && name === item.name);
@@ -49,13 +65,9 @@ export function startPicker(form) {
   form.addEventListener("change", update);
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    try {
-      await navigator.clipboard.writeText(address.value);
-      status.textContent = "Link copied.";
-    } catch {
-      address.select();
-      status.textContent = "The browser refused to copy the link. It is selected, for you to copy.";
-    }
+    const isCopied = await copyText(address.value);
+    if (!isCopied) address.select();
+    status.textContent = isCopied ? "Link copied." : "The browser refused to copy the link. It is selected, for you to copy.";
   });
   update();
 }

@@ -8,6 +8,12 @@ export const NOUNS = { tasks: "task", questions: "question", answers: "exercise"
 
 export const counted = (count, kind) => `${count} ${NOUNS[kind]}${count === 1 ? "" : "s"}`;
 
+/** "2 tasks and 1 question", given how many there are of each kind. */
+export function tally(count) {
+  const parts = Object.keys(NOUNS).filter(count).map((kind) => counted(count(kind), kind));
+  return new Intl.ListFormat("en-GB").format(parts);
+}
+
 /** The chapters with only the items that pass a test, and without those that have none. */
 export function chaptersWith(test = () => true) {
   const chapters = window.bookCatalogue.chapters.map((each) => ({ ...each, items: each.items.filter(test) }));
@@ -28,7 +34,7 @@ export function standing(item) {
   const record = readRecord(item.kind, item.name);
   if (item.kind === "tasks") {
     if (record?.passed !== undefined) return { done: true, label: "Passed" };
-    if (record?.imported !== undefined) return { done: true, label: "Imported as passed: run it to confirm" };
+    if (record?.imported !== undefined) return { done: true, label: "Passed, according to an imported file" };
     return { label: record?.code === undefined ? "Not started" : "Started" };
   }
   if (!record) return { label: "Not answered" };

@@ -1,35 +1,43 @@
 // Merges a file's work into what this browser holds.
 
-import { readRecord } from "./records.js";
+import { codeOf, editedAt, passOf, readRecord } from "./records.js";
 import { KINDS } from "./work_file.js";
 
-export const codeOf = (record) => record?.code ?? record?.passed ?? record?.imported;
+/** The earlier first attempt and the later last one. */
+export const combineAttempts = (here, there) => ({
+  first: there.first.time < here.first.time ? there.first : here.first,
+  last: there.last.time > here.last.time ? there.last : here.last,
+});
 
 function mergeAttempts(here, there) {
   if (!here) return { record: there };
-  const first = there.first.time < here.first.time ? there.first : here.first;
-  const last = there.last.time > here.last.time ? there.last : here.last;
-  return first === here.first && last === here.last ? undefined : { record: { first, last } };
+  const record = combineAttempts(here, there);
+  return record.first === here.first && record.last === here.last ? undefined : { record, isRevised: record.first !== here.first };
 }
+
+/** Whether one record's code is known to have been written after another's. */
+export const isNewer = (record, other) => editedAt(record) > (editedAt(other) ?? other.time);
+
+const versions = ({ code, passed, imported, previous } = {}) => [code, passed, imported, previous].filter(Boolean);
 
 // A task's `passed` code is run for later tasks, so only the reader's own Run may set it.
 function mergeCode(here, there) {
   const { passed, ...rest } = there;
   const [ours, theirs] = [codeOf(here), codeOf(there)];
   const imported = passed === undefined || passed === here?.passed ? here?.imported : passed;
-  if (ours === theirs) {
-    const isNews = passed !== undefined && (here.passed ?? here.imported) === undefined;
-    return isNews ? { record: { ...here, imported } } : undefined;
-  }
-  return {
-    record: { ...here, ...rest, code: theirs, imported, previous: ours ?? here?.previous },
-    replaces: ours === undefined ? undefined : here,
-  };
+  const withPass = here && passed !== undefined && passOf(here) === undefined ? { ...here, imported } : undefined;
+  if (ours === theirs) return withPass && { record: withPass };
+  const isKeptAnyway = [undefined, here?.passed, imported].includes(ours);
+  const record = { ...here, ...rest, code: theirs, imported, previous: isKeptAnyway ? here?.previous : ours };
+  if (ours === undefined) return { record };
+  const discards = versions(here).filter((code) => !versions(record).includes(code));
+  return { record, conflict: { here, there, discards, otherwise: withPass } };
 }
 
 /**
- * The changes that an import would make, as {kind, name, record}. One that would put other code in
- * place of the reader's also has the record that it `replaces`.
+ * The changes that an import would make, as {kind, name, record}. One that puts an earlier first attempt
+ * in place of the reader's `isRevised`. One that puts other code in place of theirs has a `conflict`:
+ * the records `here` and `there`, the code that it `discards`, and what to store `otherwise`, if anything.
  */
 export function planImport(work) {
   return KINDS.flatMap((kind) =>

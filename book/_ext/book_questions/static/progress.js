@@ -1,8 +1,8 @@
 // The progress page.
 
-import { startPicker } from "./assignment.js";
+import { rememberAssignment, startPicker } from "./assignment.js";
 import { showReport } from "./report.js";
-import { startTransfer } from "./transfer.js";
+import { Transfer } from "./transfer.js";
 import { countRecords, gatherWork } from "./work_file.js";
 
 /** Only once there is work to keep, since Firefox puts the question to the reader. */
@@ -19,8 +19,9 @@ export function start() {
     showReport();
     askToKeep();
   };
+  rememberAssignment();
   refresh();
-  startTransfer(document.getElementById("progress-transfer"), refresh);
+  new Transfer(document.getElementById("progress-transfer"), refresh);
   startPicker(document.getElementById("progress-picker"));
   addEventListener("storage", showReport);
   addEventListener("pageshow", ({ persisted }) => persisted && showReport());

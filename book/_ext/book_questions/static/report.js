@@ -1,7 +1,7 @@
 // What the progress page shows: an assignment, every chapter, and the questions missed.
 
 import { html } from "../../../../gpcore/live/shared/dom.js";
-import { isAmong, readAssignment } from "./assignment.js";
+import { currentAssignment, forgetAssignment, isAmong } from "./assignment.js";
 import { NOUNS, allItems, chaptersWith, link, standing } from "./items.js";
 
 const TOTALS = { tasks: "Tasks passed", questions: "Questions right", answers: "Exercises right" };
@@ -22,12 +22,17 @@ function list(chapter) {
 const lists = (chapters) => chapters.flatMap((each) => [html("p", { class: "progress-heading" }, each.title), list(each)]);
 
 function assignment() {
-  const named = readAssignment(location.search);
+  const named = currentAssignment();
   if (!named.length) return "";
   const chapters = chaptersWith(isAmong(named));
   const items = allItems(chapters);
   const unknown = named.filter((item) => !isAmong(items)(item)).map(({ name }) => `“${name}”`);
   const warning = `The link also names ${unknown.join(", ")}, which this book does not have. It may have been cut short.`;
+  const forget = html("button", { type: "button" }, "Put this assignment away");
+  forget.addEventListener("click", () => {
+    forgetAssignment();
+    showReport();
+  });
   return html(
     "div",
     { class: "admonition progress-assignment" },
@@ -35,6 +40,7 @@ function assignment() {
     unknown.length ? html("p", { class: "progress-error" }, warning) : "",
     ...lists(chapters),
     html("p", {}, "To hand it in, ", html("a", { href: "#keep-your-work" }, "export your work"), " with your name."),
+    html("div", { class: "progress-buttons" }, forget),
   );
 }
 

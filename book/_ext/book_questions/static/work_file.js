@@ -1,6 +1,6 @@
 // All of a reader's work as one file. docs/questions.md gives the format.
 
-import { PREFIXES, isObject, isRecord, storedRecords } from "./records.js";
+import { PREFIXES, isObject, isRecord, isTime, passOf, storedRecords } from "./records.js";
 
 const FORMAT = "gp-book-work";
 const VERSION = 1;
@@ -13,8 +13,8 @@ export const KINDS = Object.keys(PREFIXES);
 const attempt = ({ given, right, time }) => ({ given, right, time });
 const attempts = ({ first, last }) => ({ first: attempt(first), last: attempt(last) });
 const CONTENT = {
-  tasks: ({ code, passed, imported, time }) => ({ code, passed: passed ?? imported, time }),
-  cells: ({ code, original, time }) => ({ code, original, time }),
+  tasks: (record) => ({ code: record.code, passed: passOf(record), time: record.time, edited: record.edited }),
+  cells: ({ code, original, time, edited }) => ({ code, original, time, edited }),
   questions: attempts,
   answers: attempts,
 };
@@ -51,7 +51,7 @@ export const readWork = async (file) => validate(await parse(file));
 
 function validate(work) {
   if (work?.format !== FORMAT) {
-    throw new Error("The file is not work exported from this book. Those have names like gp-book-2027-01-31.json.");
+    throw new Error("The file is not work exported from this book. Those have names like gp-book-2027-01-31-093000.json.");
   }
   if (Number.isInteger(work.version) && work.version > VERSION) {
     throw new Error("The file comes from a later edition of the book. Open it in that edition.");
@@ -59,7 +59,7 @@ function validate(work) {
   const damaged = (part) => new Error(`The file is damaged: ${part} cannot be read.`);
   if (work.version !== VERSION) throw damaged("its version");
   if (typeof work.name !== "string") throw damaged("the reader’s name");
-  if (!Number.isFinite(work.exported)) throw damaged("its date");
+  if (!isTime(work.exported)) throw damaged("its date");
   const lost = KINDS.find((kind) => !isObject(work[kind]));
   if (lost) throw damaged(`its ${lost}`);
   if (countRecords(work) > MOST_RECORDS) throw new Error(`The file has over ${MOST_RECORDS} entries, more than the book has.`);

@@ -4,6 +4,8 @@ const FROM_FILE =
   "a browser does not allow it in a page opened from a file. Run " +
   "`python -m http.server --bind 127.0.0.1` in the site's folder, and open the address that it prints.";
 
+const FROM_SANDBOX = "The page round this one has cut it off from the book's files. Open the book in its own tab.";
+
 let crcTable;
 
 function crc32(bytes, before) {
@@ -58,7 +60,7 @@ export class Download {
     const { path, size, crc } = this.#manifest[role];
     const name = `\`${path.split("/").at(-1)}\``;
     const offline = () => {
-      throw new Error(`${name} could not be fetched. Check your connection.`);
+      throw new Error(`${name} could not be fetched. ${window.origin === "null" ? FROM_SANDBOX : "Check your connection."}`);
     };
     const refuse = (why) => {
       this.#suspect.add(role);

@@ -1,13 +1,11 @@
-// Checks one student's code again, in a sandbox that no other student's code has run in or will.
+// Checks one file's code again, in a sandbox that no other file's code has run in or will.
 
 import { CHECK, CannotStart, Python, Stopped } from "../python.js";
 
 const SECONDS = 20; // for one run of one task
 const SECONDS_TO_START = 180; // its files have been fetched by then
-const MOST_TIMEOUTS = 3;
 const MOST_OUTPUT = 100_000; // print alone cannot reach this, since Python cuts it short
 const TIMED_OUT = { result: "timeout", message: `It was still running after ${SECONDS} seconds.` };
-const SKIPPED = { result: "timeout", message: `Not run, since ${MOST_TIMEOUTS} other tasks had timed out.` };
 
 async function run(python, request) {
   let timer = setTimeout(() => python.close(), 1000 * SECONDS_TO_START);
@@ -33,30 +31,50 @@ async function run(python, request) {
   }
 }
 
+export const codeToCheck = ({ work }, name) => work.tasks[name]?.passed ?? work.tasks[name]?.code;
+
+/** Thrown at a timeout that another file's code may have caused, by slowing the computer. */
+export class CheckAlone extends Error {}
+
 /**
- * A verdict for each of the named tasks that has code. Unless it runs `alone`, it gives up at the
- * first timeout, and returns nothing. Throws only if Python cannot start.
+ * Adds to a file's `verdicts` for each task that `next()` names, until it names none. Of the book's
+ * other `tasks`, it runs only those on which a failing one builds. Throws if Python cannot start.
  */
-export const checkTasks = async (download, tasks, names, alone) => {
+export async function checkFile(download, file, tasks, next, isAlone) {
   const python = new Python(download);
-  const [verdicts, passed] = [{}, {}];
-  try {
-    for (const name of names) {
-      const code = tasks[name]?.passed ?? tasks[name]?.code;
-      if (code === undefined) continue;
-      const timeouts = Object.values(verdicts).filter(({ result }) => result === "timeout").length;
-      // The book's earlier functions come first, so that a slow or wrong one costs only its own mark.
-      let verdict = timeouts < MOST_TIMEOUTS ? await run(python, { name, code, passed: {} }) : SKIPPED;
-      if (verdict.result === "fail" && Object.keys(passed).some((earlier) => code.includes(earlier))) {
-        const withOwn = await run(python, { name, code, passed });
-        if (withOwn.result !== "fail") verdict = withOwn;
-      }
-      if (verdict.result === "timeout" && !alone) return undefined;
-      if (verdict.result === "pass") passed[name] = code;
-      verdicts[name] = { ...verdict, code };
+  const attempt = async (request) => {
+    const verdict = await run(python, request);
+    if (verdict.result === "timeout" && !isAlone) throw new CheckAlone();
+    return verdict;
+  };
+
+  /** The student's own passing code for the earlier tasks that one calls, directly or not. */
+  async function ownEarlier(name, own = {}) {
+    for (const earlier of tasks.slice(0, tasks.indexOf(name))) {
+      if (earlier in own || codeToCheck(file, earlier) === undefined || !codeToCheck(file, name).includes(earlier)) continue;
+      if ((await judge(earlier)).result !== "pass") continue;
+      own[earlier] = codeToCheck(file, earlier);
+      await ownEarlier(earlier, own);
     }
-    return verdicts;
+    return own;
+  }
+
+  async function judge(name) {
+    if (file.verdicts[name]) return file.verdicts[name];
+    const code = codeToCheck(file, name);
+    // The book's earlier functions come first, so that a slow or wrong one costs only its own mark.
+    let verdict = await attempt({ name, code, passed: {} });
+    const passed = verdict.result === "fail" ? await ownEarlier(name) : {};
+    if (Object.keys(passed).length) {
+      const withOwn = await attempt({ name, code, passed });
+      if (withOwn.result !== "fail") verdict = withOwn;
+    }
+    return (file.verdicts[name] = { ...verdict, code });
+  }
+
+  try {
+    for (let name; (name = next()); ) await judge(name);
   } finally {
     python.close();
   }
-};
+}

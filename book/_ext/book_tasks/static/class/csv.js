@@ -2,6 +2,7 @@
 
 import { NOUNS } from "../../../book_questions/static/items.js";
 import { TOTALS, markOf, ofKind, score } from "./marks.js";
+import { notesOf } from "./roll.js";
 
 // Where a formula could begin, even in a spreadsheet that splits this file at semicolons.
 const FORMULA = /(^|[;,])(?=[\s"]*[-=+@＝＋－＠])/g;
@@ -17,14 +18,15 @@ export function toCsv(students, items) {
   const kinds = Object.keys(TOTALS).filter((kind) => ofKind(items, kind).length);
   const columns = kinds.flatMap((kind) => ofKind(items, kind));
   const header = [
-    ...["Name", "File", "Exported (UTC)"],
+    ...["Name", "File", "Exported (UTC)", "Note"],
     ...kinds.map((kind) => `${TOTALS[kind]} (of ${ofKind(items, kind).length})`),
     ...columns.map(({ kind, name }) => `${NOUNS[kind]} ${name}`),
   ];
   const row = (student) => [
-    student.work.name,
-    student.file,
-    new Date(student.work.exported).toJSON()?.slice(0, 16).replace("T", " "),
+    student.name,
+    student.files.map(({ name }) => name).join(" + "),
+    new Date(student.files[0].work.exported).toJSON().slice(0, 16).replace("T", " "),
+    notesOf(student),
     ...kinds.map((kind) => score(student, ofKind(items, kind))),
     ...columns.map((item) => ({ true: 1, false: 0 })[markOf(student, item)]),
   ];

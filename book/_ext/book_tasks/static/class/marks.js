@@ -1,6 +1,7 @@
-// What the class's files add up to. A student is {file, work, verdicts}, with no verdicts until checked.
+// What the class's files add up to. All of a student's files count, whatever their order.
 
 import { isRight } from "../../../book_questions/static/marking.js";
+import { codeToCheck } from "./checker.js";
 
 export const TOTALS = {
   tasks: "Tasks passed",
@@ -8,13 +9,25 @@ export const TOTALS = {
   answers: "Exercises right at first",
 };
 
-const firstAttempt = (student, { kind, name }) =>
-  Object.hasOwn(student.work[kind], name) ? student.work[kind][name].first : undefined;
+function firstAttempt({ files }, { kind, name }) {
+  const attempts = files.filter(({ work }) => Object.hasOwn(work[kind], name)).map(({ work }) => work[kind][name].first);
+  return attempts.sort((a, b) => a.time - b.time)[0];
+}
+
+export const isUnchecked = (file, name) => codeToCheck(file, name) !== undefined && !file.verdicts[name];
+
+export const isChecked = ({ files }, tasks) => !files.some((file) => tasks.some(({ name }) => isUnchecked(file, name)));
+
+/** A pass in any of the student's files, or else the verdict on the latest. */
+export function verdictOf({ files }, { name }) {
+  const verdicts = files.map((file) => file.verdicts[name]).filter(Boolean);
+  return verdicts.find(({ result }) => result === "pass") ?? verdicts[0];
+}
 
 /** True, false, or undefined if it was not attempted. A file's own marks count only for a reworded choice. */
 export function markOf(student, item) {
   if (item.kind === "tasks") {
-    const verdict = student.verdicts?.[item.name];
+    const verdict = verdictOf(student, item);
     return verdict && verdict.result === "pass";
   }
   const attempt = firstAttempt(student, item);

@@ -2,8 +2,10 @@
 
 import { html } from "../../../../../gpcore/live/shared/dom.js";
 import { chaptersWith, link, words } from "../../../book_questions/static/items.js";
+import { when } from "../../../book_questions/static/reader.js";
 import { withCode } from "../results.js";
-import { TOTALS, markOf, mostMissed, ofKind, score } from "./marks.js";
+import { TOTALS, isChecked, markOf, mostMissed, ofKind, score, verdictOf } from "./marks.js";
+import { labelOf, notesOf } from "./roll.js";
 
 const MOST_MISSED = 10;
 const SIGNS = { pass: ["✓", "passed"], fail: ["×", "not passed"], timeout: ["T", "timed out"] };
@@ -11,15 +13,23 @@ const SIGNS = { pass: ["✓", "passed"], fail: ["×", "not passed"], timeout: ["
 /** So that neither its length nor its direction of writing disturbs what is round it. */
 export const foreign = (text) => html("bdi", {}, text.length > 100 ? `${text.slice(0, 100)}…` : text);
 
-export const nameOf = ({ work, file }) => work.name.trim() || file;
-
-function taskCell({ verdicts }, { name }) {
-  const result = verdicts?.[name]?.result;
-  const [sign, label] = SIGNS[result] ?? (verdicts ? ["·", "not attempted"] : ["…", "not yet checked"]);
-  return html("td", { "data-verdict": result ?? "", title: `${name}: ${label}`, "aria-label": label }, sign);
+export function actionButton(label, action, attributes = {}) {
+  const button = html("button", { type: "button", ...attributes }, label);
+  button.addEventListener("click", action);
+  return button;
 }
 
-export function table(students, items, remove) {
+export const fileList = ({ files }) => files.map(({ name, work }) => html("small", {}, foreign(name), `, ${when(work.exported)}`));
+
+function taskCell(student, task) {
+  const isSettled = isChecked(student, [task]);
+  const result = isSettled ? verdictOf(student, task)?.result : undefined;
+  const [sign, label] = SIGNS[result] ?? (isSettled ? ["·", "not attempted"] : ["…", "not yet checked"]);
+  return html("td", { "data-verdict": result ?? "", title: `${task.name}: ${label}`, "aria-label": label }, sign);
+}
+
+/** `remove` and `separate` each take a student. */
+export function table(students, items, { remove, separate }) {
   const kinds = Object.keys(TOTALS).filter((kind) => ofKind(items, kind).length);
   const tasks = ofKind(items, "tasks");
   const heading = (content, attributes) => html("th", { scope: "col", ...attributes }, content);
@@ -29,21 +39,21 @@ export function table(students, items, remove) {
     ...tasks.map(({ name, text }) => heading(html("span", {}, name), { class: "class-task", title: text })),
     html("td"),
   ];
-  const names = students.map(nameOf);
-  const row = (student, i) => {
-    const twice = names.indexOf(names[i]) !== names.lastIndexOf(names[i]);
-    const date = new Date(student.work.exported).toLocaleString();
-    const note = twice ? html("small", {}, foreign(student.file), `, ${date}. Another file has this name.`) : "";
-    const total = (kind) => (kind === "tasks" && !student.verdicts ? "…" : score(student, ofKind(items, kind)));
-    const button = html("button", { type: "button", "aria-label": `Remove ${names[i].slice(0, 100)}` }, "Remove");
-    button.addEventListener("click", () => remove(student));
+  const names = students.map(({ name }) => name);
+  const row = (student) => {
+    const { name, files, notes } = student;
+    const details = files.length > 1 || names.indexOf(name) !== names.lastIndexOf(name) ? fileList(student) : [];
+    if (files.length > 1) details.unshift(html("small", {}, `${files.length} files, counted as one student`));
+    if (notes.size) details.push(html("small", {}, html("bdi", {}, notesOf(student))));
+    const total = (kind) => (kind === "tasks" && !isChecked(student, tasks) ? "…" : score(student, ofKind(items, kind)));
+    const button = (label, action) => actionButton(label, () => action(student), { "aria-label": `${label} ${labelOf(student)}` });
     return html(
       "tr",
       {},
-      html("th", { scope: "row" }, foreign(names[i]), note),
+      html("th", { scope: "row" }, foreign(name), ...details),
       ...kinds.map((kind) => html("td", {}, total(kind))),
       ...tasks.map((task) => taskCell(student, task)),
-      html("td", {}, button),
+      html("td", {}, button("Remove", remove), files.length > 1 ? button("Separate", separate) : ""),
     );
   };
   const passes = tasks.map((task) => html("td", {}, students.filter((each) => markOf(each, task)).length));
@@ -70,12 +80,12 @@ export function missedList(students, items) {
 export function failures(student, items) {
   const failed = ofKind(items, "tasks").filter((task) => markOf(student, task) === false);
   if (!failed.length) return "";
-  const explain = ({ name, text }) => {
-    const { message, code } = student.verdicts[name];
-    const why = html("p", {}, html("strong", {}, text), html("br"), ...withCode(message));
+  const explain = (task) => {
+    const { message, code } = verdictOf(student, task);
+    const why = html("p", {}, html("strong", {}, task.text), html("br"), ...withCode(message));
     return [why, html("pre", { tabindex: 0 }, code.slice(0, 20_000))];
   };
   const count = html("span", { class: "progress-count" }, `${failed.length} not passed`);
-  const summary = html("summary", {}, foreign(nameOf(student)), count);
+  const summary = html("summary", {}, foreign(labelOf(student)), count);
   return html("details", { class: "dropdown progress-chapter" }, summary, ...failed.flatMap(explain));
 }
