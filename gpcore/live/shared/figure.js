@@ -119,7 +119,7 @@ export class Figure {
       this.menu.add(`Save as ${format.toUpperCase()}`, () => {
         const parts = { panels: this.panels, settings: this.settings(), readouts: this.#readoutTexts(), note: this.#noteText };
         const picture = pictureOf(this.#root, { ...parts, description });
-        savePicture(picture, name, format).catch(() => this.report("The browser would not make the picture."));
+        savePicture(picture, name, format, this.#status).catch(() => this.report("The browser would not make the picture."));
       });
     }
   }

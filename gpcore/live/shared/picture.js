@@ -2,6 +2,7 @@
 // The page's font stays behind, so the text round the plots is laid out afresh in a common one.
 
 import { html, plainText, setAttributes, setText, sourceText, svg, uniqueId } from "./dom.js";
+import { saveFile } from "./save.js";
 
 const FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif";
 const MARGIN = 16;
@@ -155,10 +156,10 @@ async function asPng(text) {
   return new Promise((done) => paintCanvas(image, image.width, image.height).toBlob(done));
 }
 
-/** Hands the reader the picture as a file. The format is "svg" or "png". */
-export async function savePicture(picture, name, format) {
+/** Hands the reader the picture as a file, with a note after `place`. The format is "svg" or "png". */
+export async function savePicture(picture, name, format, place) {
   const text = new XMLSerializer().serializeToString(picture);
-  const href = URL.createObjectURL(format === "png" ? await asPng(text) : new Blob([text], { type: "image/svg+xml" }));
-  html("a", { href, download: `${name}.${format}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  const [content, type] = format === "png" ? [await asPng(text), "image/png"] : [text, "image/svg+xml"];
+  if (!content) throw new Error("The picture is too large for a canvas.");
+  saveFile(`${name}.${format}`, content, type, place);
 }

@@ -2,9 +2,8 @@
 
 import { html } from "../../../../gpcore/live/shared/dom.js";
 import { isClose } from "./marking.js";
-import { readRecord, recordAttempt } from "./records.js";
+import { readRecord, recordAttempt, storageWarning } from "./records.js";
 
-const NOT_SAVED = " This browser will not store your answer.";
 const PAUSE = 1000; // milliseconds for which a figure shows its start, before it shows the answer
 
 /** `right` is undefined for a message that is no verdict. */
@@ -16,7 +15,7 @@ function say(form, text, right) {
 
 function commit(form, kind, name, given, right) {
   const verdict = right ? "Right." : "Not quite.";
-  say(form, recordAttempt(kind, name, given, right) ? verdict : verdict + NOT_SAVED, right);
+  say(form, `${verdict} ${storageWarning(recordAttempt(kind, name, given, right))}`.trim(), right);
 }
 
 const recall = (form, right) => say(form, right ? "Right, last time." : "Missed, last time.", right);

@@ -1,7 +1,7 @@
 // Your table: takes a file or pasted cells, and has the page's Python read, fit and explain it.
 // It stores nothing, and sends nothing.
 
-import { saveFile } from "../../book_tasks/static/buttons.js";
+import { saveFile } from "../../../../gpcore/live/shared/save.js";
 import { part } from "./parts.js";
 import { Python } from "./python.js";
 import { reportOf } from "./report.js";
@@ -29,7 +29,8 @@ class TablePage {
     part("download").addEventListener("click", () => this.#download(this.#suffix));
     part("workbook").addEventListener("click", () => this.#download(".xlsx"));
     part("report").addEventListener("click", () => {
-      saveFile(`${this.#stem}-report.html`, reportOf(this.#file.name, this.#results, config.report), "text/html");
+      const report = reportOf(this.#file.name, this.#results, config.report);
+      saveFile(`${this.#stem}-report.html`, report, "text/html", part("report").parentElement);
     });
   }
 
@@ -120,7 +121,7 @@ class TablePage {
   async #download(suffix) {
     const name = `${this.#stem}-next${suffix}`;
     const bytes = await this.#results.file(suffix);
-    if (bytes) saveFile(name, bytes, "application/octet-stream");
+    if (bytes) saveFile(name, bytes, "application/octet-stream", part("download").parentElement);
   }
 }
 

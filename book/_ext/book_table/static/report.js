@@ -28,7 +28,7 @@ function sectionOf(element, { chart, more }, palette) {
   const copy = element.cloneNode(true);
   copy.querySelector("[data-slot=controls]")?.replaceWith(html("p", {}, `The settings are ${more.words}.`));
   copy.querySelector("[data-slot=chart]")?.replaceWith(chart?.panels.length ? pictureOf(chart, palette) : "");
-  for (const each of copy.querySelectorAll(".table-page-only")) each.remove();
+  for (const each of copy.querySelectorAll(".table-page-only, .gp-download")) each.remove();
   for (const link of copy.querySelectorAll("a")) link.replaceWith(link.textContent);
   for (const fold of copy.querySelectorAll("details")) fold.open = true;
   return copy;

@@ -19,7 +19,3 @@ export function touchButtons(editor) {
   for (const each of buttons) each.addEventListener("mousedown", (event) => event.preventDefault());
   return buttons;
 }
-
-export function saveFile(name, text, type) {
-  html("a", { href: URL.createObjectURL(new Blob([text], { type })), download: name }).click();
-}

@@ -1,15 +1,15 @@
 // Runs on every page: marks the finished tasks in the contents, and starts its tasks and cells.
 
 import { html } from "../../../../gpcore/live/shared/dom.js";
-import { readRecord } from "../../book_questions/static/records.js";
+import { passOf, readRecord } from "../../book_questions/static/records.js";
 import { Chapter } from "./chapter.js";
 import { Download } from "./download.js";
 import { Python } from "./python.js";
 import { Task } from "./task.js";
 
-/** The last code that passed, by task. No other stored code of a task ever runs unasked. */
-function passedCode(names) {
-  const entries = names.map((name) => [name, readRecord("tasks", name)?.passed]);
+/** By task, the code that `pick` finds in its record. */
+function storedCode(names, pick) {
+  const entries = names.map((name) => [name, pick(readRecord("tasks", name))]);
   return Object.fromEntries(entries.filter(([, code]) => code !== undefined));
 }
 
@@ -30,14 +30,16 @@ function markContents(chapters, passed) {
 export function start({ chapters, runtime }) {
   const names = Object.keys(chapters);
   const roots = [...document.querySelectorAll("[data-task]")];
-  const passed = () => passedCode(names);
+  // Only code that has passed in this browser ever runs unasked.
+  const passed = () => storedCode(names, (record) => record?.passed);
+  const done = () => storedCode(names, passOf);
   const onProgress = () => {
-    const done = passed();
-    markContents(chapters, done);
-    for (const root of roots) root.classList.toggle("done", root.dataset.task in done);
+    const finished = done();
+    markContents(chapters, finished);
+    for (const root of roots) root.classList.toggle("done", root.dataset.task in finished);
   };
   const python = (window.gpPython = new Python(new Download(document.currentScript.src, runtime)));
-  const tasks = runtime ? roots.map((root) => new Task(root, { python, passed, onProgress })) : [];
+  const tasks = runtime ? roots.map((root) => new Task(root, { python, passed, done, onProgress })) : [];
   tasks[roots.findIndex((root) => root.dataset.task === names.at(-1))]?.offerDownload();
   const chapter = new Chapter(python);
   for (const link of document.querySelectorAll(":is(.task-notebook, .cell-notebook) a")) {

@@ -1,10 +1,10 @@
 // Under a task or a cell: asks Python, and shows its progress and what it said.
 
 import { html } from "../../../../gpcore/live/shared/dom.js";
+import { storageWarning } from "../../book_questions/static/records.js";
 import { button } from "./buttons.js";
 import { Stopped } from "./python.js";
 
-const NOT_SAVED = "This browser will not store your code, so it is lost when you leave the page.";
 const WAITING = "Waiting for other code on this page. Stop ends that too.";
 const PATIENCE = 500; // milliseconds before a call in the background shows that it is running
 
@@ -46,7 +46,7 @@ export class Results {
   }
 
   showWhetherSaved(saved) {
-    this.#warning.textContent = saved ? "" : NOT_SAVED;
+    this.#warning.textContent = storageWarning(saved);
   }
 
   /** `message` is one part or several. */

@@ -1,8 +1,9 @@
 // One task in the page: its editor, its buttons, and the reader's earlier versions.
 
 import { html } from "../../../../gpcore/live/shared/dom.js";
+import { saveFile } from "../../../../gpcore/live/shared/save.js";
 import { changeRecord, readRecord } from "../../book_questions/static/records.js";
-import { button, saveFile, touchButtons } from "./buttons.js";
+import { button, touchButtons } from "./buttons.js";
 import { drawChart, drawComparison } from "./drawing.js";
 import { Editor } from "./editor.js";
 import { CHECK } from "./python.js";
@@ -25,7 +26,7 @@ export class Task {
   #restoreButtons;
   #judged; // the code that the result on show is about
 
-  /** `book` has the page's `python`, `passed()` for the reader's code, and `onProgress()`. */
+  /** `book` has the page's `python`, `passed()` for the reader's code, `done()` for that and imported code, and `onProgress()`. */
   constructor(root, book) {
     this.#root = root;
     this.#book = book;
@@ -67,13 +68,25 @@ export class Task {
   }
 
   offerDownload() {
-    const download = button("Download my functions", "download", async () => {
-      const text = await this.#results.ask("gpcore.tasks.check.working_file", { passed: this.#book.passed() });
-      if (text === undefined) return;
-      saveFile(FILE, text, "text/x-python");
-      this.#results.say(`\`${FILE}\` has your code for each task passed, and the book's for any other.`);
-    });
-    this.#results.element.after(html("div", { class: "task-buttons" }, download));
+    const row = html("div", { class: "task-buttons" }, button("Download my functions", "download", () => this.#download(row)));
+    this.#results.element.after(row);
+  }
+
+  /** Imported code goes in only once it has passed here too. */
+  async #download(place) {
+    const [passed, failed] = [this.#book.passed(), []];
+    for (const [name, code] of Object.entries(this.#book.done())) {
+      if (name in passed) continue;
+      const report = await this.#results.ask(CHECK, { name, code, passed, draw: false });
+      if (!report) return;
+      if (report.result === "pass") passed[name] = code;
+      else failed.push(`\`${name}\``);
+    }
+    const text = await this.#results.ask("gpcore.tasks.check.working_file", { passed });
+    if (text === undefined) return;
+    saveFile(FILE, text, "text/x-python", place);
+    const leftOut = failed.length ? ` Your imported code for ${failed.join(", ")} did not pass here, and is left out.` : "";
+    this.#results.say(`In \`${FILE}\`, a comment above each function says whether it is yours or the book's.${leftOut}`);
   }
 
   #save(changes) {
