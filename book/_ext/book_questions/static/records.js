@@ -5,7 +5,7 @@ import { isFramed } from "../../../../gpcore/live/shared/save.js";
 const VERSION = 1;
 export const PREFIXES = { tasks: "gp-task:", cells: "gp-cell:", questions: "gp-question:", answers: "gp-answer:" };
 const NOTES = { reader: "gp-reader", assignment: "gp-assignment" }; // about the work as a whole
-/** The window's event when this page has stored work. Other tabs hear "storage". */
+/** The window's event when this page has changed the stored work. Other tabs hear "storage". */
 export const STORED = "gp-stored";
 
 const REFUSED = "This browser will not store your work, so it is lost when you leave the page.";
@@ -137,4 +137,7 @@ export function readersKeys() {
   }
 }
 
-export const clearWork = () => readersKeys()?.forEach((key) => localStorage.removeItem(key));
+export function clearWork() {
+  for (const key of readersKeys()) localStorage.removeItem(key);
+  dispatchEvent(new Event(STORED));
+}

@@ -1,7 +1,7 @@
 // Runs on every page: marks the finished tasks in the contents, and starts its tasks and cells.
 
 import { html } from "../../../../gpcore/live/shared/dom.js";
-import { passOf, readRecord } from "../../book_questions/static/records.js";
+import { STORED, passOf, readRecord } from "../../book_questions/static/records.js";
 import { Chapter } from "./chapter.js";
 import { Download } from "./download.js";
 import { Python } from "./python.js";
@@ -50,6 +50,7 @@ export function start({ chapters, runtime }) {
     onProgress();
     [...tasks, chapter].forEach((each) => each.restore());
   };
+  addEventListener(STORED, onProgress); // as when the progress page imports or clears
   addEventListener("storage", refresh);
   addEventListener("pageshow", ({ persisted }) => persisted && refresh());
   onProgress();
