@@ -42,6 +42,7 @@ parts:
     chapters:
       - file: book/reference/progress
       - file: book/reference/refresher
+      - file: book/reference/install
       - file: book/reference/tables
       - file: book/reference/teaching
       - file: book/reference/class

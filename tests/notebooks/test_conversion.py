@@ -47,6 +47,13 @@ def test_plotting_code_is_collapsed_and_an_intended_error_does_not_stop_the_run(
     assert metadata["slope / 0"] == {"tags": ["raises-exception"]}
 
 
+def test_a_link_to_a_figure_lands_above_it(small_book):
+    cells = [cell.source for cell in nbformat.reads(convert(small_book), 4).cells]
+    above, _, below = cells[cells.index("slope = 2") - 1 :][:3]
+    assert above.endswith('<div id="fig-line"></div>')
+    assert below.startswith("**Figure 1.1.**")
+
+
 def test_an_exercise_is_followed_by_a_cell_to_work_in_and_a_folded_solution(small_book):
     cells = nbformat.reads(convert(small_book), 4).cells
     exercise, work, solution = cells[-4:-1]

@@ -26,16 +26,16 @@ def test_a_click_downloads_the_notebook_that_make_lab_writes(browser, site, site
     with browser.new_page() as page:
         page.goto(f"{base}/book/04-priors.html")
         with page.expect_download(timeout=10_000) as download:
-            page.get_by_role("link", name="Download this chapter as a notebook").click()
+            page.get_by_role("link", name="This chapter’s notebook alone").click()
         assert download.value.suggested_filename == "04-priors.ipynb"
         expected = notebook_text(Book(ROOT), ROOT / "book/04-priors.md")
         assert download.value.path().read_text("utf-8") == expected
 
 
-def test_with_no_address_one_archive_holds_the_notebooks_and_the_wheel(start, site):
+def test_with_no_address_the_first_link_gives_the_notebooks_and_the_wheel(start, site):
     page = start("book/04-priors", site.as_uri())
     with page.expect_download() as download:
-        page.get_by_role("link", name="All the notebooks").click()
+        page.locator(".notebook-links a").first.click()
     with ZipFile(download.value.path()) as archive:
         names = {Path(name).name for name in archive.namelist()}
     assert names == {WHEEL, *(f"{chapter}.ipynb" for chapter in CHAPTERS)}
@@ -47,6 +47,12 @@ def test_the_page_offers_a_notebook_with_no_raw_myst(site, chapter):
     assert f'href="../notebooks/{chapter}.ipynb"' in page
     myst = r"\{[\w:]+\}`|```\{|^:::|^:\w+: |^\([\w-]+\)=$|\$\$ *\([\w-]+\)"
     assert re.findall(myst, prose(site / f"notebooks/{chapter}.ipynb"), re.MULTILINE) == []
+
+
+@every_chapter
+def test_a_notebook_never_tells_its_reader_to_run_code_in_the_page(site, chapter):
+    text = " ".join(prose(site / f"notebooks/{chapter}.ipynb").split())
+    assert re.findall(r"(?i)\b(?:run|edit)\b[^.]* in the page|press \*(?:Run|Edit)\*", text) == []
 
 
 @every_chapter

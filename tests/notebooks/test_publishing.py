@@ -54,6 +54,8 @@ def test_the_workflows_settings_bring_the_buttons(small_book):
     assert (
         "https://example.org/gp/book/01-lines.html" in parse_qs(urlsplit(report).query)["body"][0]
     )
+    page = (small_book / "_build/html/book/01-lines.html").read_text("utf-8")
+    assert '<p class="notebook-links"><a href="../notebooks/01-lines.ipynb"' in page
     downloads = small_book / "_build/html/notebooks"
     address = (downloads / "requirements.txt").read_text().split()[-1]
     assert (downloads / address.removeprefix("https://example.org/gp/notebooks/")).is_file()

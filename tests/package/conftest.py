@@ -21,10 +21,10 @@ class Environment:
         self.folder = folder
         self.python = folder / "bin/python"
 
-    def install(self, requirement):
+    def install(self, *requirements, pinned=True):
         command = [sys.executable, "-m", "pip", "--python", self.python, "install"]
-        pins = ["--constraint", ROOT / "requirements.txt"]
-        subprocess.run([*command, "--quiet", "--no-compile", *pins, requirement], check=True)
+        pins = ["--constraint", ROOT / "requirements.txt"] if pinned else []
+        subprocess.run([*command, "--quiet", "--no-compile", *pins, *requirements], check=True)
         return self
 
     def with_pip(self):
@@ -32,6 +32,10 @@ class Environment:
         (packages,) = self.folder.glob("lib/*/site-packages")
         shutil.copytree(Path(pip.__file__).parent, packages / "pip")
         return self
+
+    def versions(self):
+        records = self.folder.glob("lib/*/site-packages/*.dist-info")
+        return dict(record.stem.split("-") for record in records)
 
     def run(self, code, **settings):
         variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}

@@ -3,11 +3,12 @@
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
-from .pages import add_links, configure, write_downloads
+from .pages import add_links, configure, name_wheel, write_downloads
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("config-inited", configure)
+    app.connect("source-read", name_wheel)
     app.connect("html-collect-pages", write_downloads)
     app.connect("html-page-context", add_links)
     app.add_css_file("notebook-links.css")

@@ -38,13 +38,11 @@ def caption(block: Block, inline: Inline) -> str:
     if "caption" not in block.figure:
         return ""
     text = inline.convert(block.figure["caption"].strip(), block)
-    return f"{_anchor(block)}**Figure {block.number}.** {text}"
+    return f"**Figure {block.number}.** {text}"
 
 
 def markdown(block: Block, inline: Inline) -> str:
-    text = _content(block, inline)
-    if block.label and block.kind != "{code-cell}":
-        text = _anchor(block) + text
+    text = link_target(block) + _content(block, inline)
     return block.prefix + text.replace("\n", "\n" + re.sub(r"[^>\s]", " ", block.prefix))
 
 
@@ -81,7 +79,7 @@ def _content(block: Block, inline: Inline) -> str:
     raise block.error(f"notebooks do not support {block.kind}")
 
 
-def _anchor(block: Block) -> str:
+def link_target(block: Block) -> str:
     return f'<div id="{anchor(block)}"></div>\n\n' if block.label else ""
 
 

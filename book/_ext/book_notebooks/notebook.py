@@ -11,7 +11,7 @@ from .book import Book, cell_id
 from .citations import authors, reference, year
 from .fingerprint import stamp
 from .inline import Inline, citation_anchor
-from .markdown import caption, cell_tags, markdown
+from .markdown import caption, cell_tags, link_target, markdown
 from .package import install_cell
 from .source import Block
 
@@ -52,6 +52,7 @@ def _cells(blocks: list[Block], inline: Inline) -> Iterator[NotebookNode]:
             yield v4.new_code_cell("%load_ext gpcore.tasks")
         if block.kind == "{code-cell}":
             if "remove-cell" not in cell_tags(block):
+                text.append(link_target(block).strip())  # above the figure, so that a link shows it
                 yield from flush()
                 yield _code_cell(block)
                 text.append(caption(block, inline))
@@ -94,7 +95,7 @@ def _preface(book: Book, chapter: Path) -> str:
         "<blockquote>\n\n"
         "Choose *Run All Cells* to draw the figures. Plotting code is collapsed: click it to open "
         "it. To run a solution, copy its code into the exercise's cell. The first cell installs "
-        f"`gpcore` if it is missing.{page}\n\n</blockquote>"
+        f"or updates `gpcore`, and replaces none of your other packages.{page}\n\n</blockquote>"
     )
 
 

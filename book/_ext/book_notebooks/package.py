@@ -1,5 +1,6 @@
-"""How a downloaded notebook gets gpcore: the wheel, and the cell that installs it."""
+"""How a reader gets gpcore: the wheel, and the notebooks' cell that installs it."""
 
+import json
 import tomllib
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -9,58 +10,34 @@ from hatchling.builders.wheel import WheelBuilder
 from .addresses import Addresses
 
 PROJECT = Path(__file__).resolve().parents[3]
-VERSION = tomllib.loads((PROJECT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+_METADATA = tomllib.loads((PROJECT / "pyproject.toml").read_text("utf-8"))["project"]
+VERSION = _METADATA["version"]
 WHEEL = f"gpcore-{VERSION}-py3-none-any.whl"
 ARCHIVE = "gp-book-notebooks.zip"
 # A notebook names this file, whose address outlasts the version in the wheel's name.
 REQUIREMENTS = "requirements.txt"
-
-# It names a file or an address, since the name gpcore on a package index is not this package.
-_CELL = """\
-# Installs gpcore, the book's package, if it is missing or too old.
-def _install_gpcore():
-    import importlib.metadata
-    import re
-    import subprocess
-    import sys
-
-    try:
-        importlib.metadata.version("anywidget")  # comes with gpcore[book]
-        version = re.findall(r"\\d+", importlib.metadata.version("gpcore"))
-        if [int(part) for part in version] >= {version}:
-            return
-    except importlib.metadata.PackageNotFoundError:
-        pass
-{find}
-    print("Installing gpcore, which can take a minute.")
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", {source}]
-    result = subprocess.run(pip, capture_output=True, text=True)
-    if result.returncode:
-        raise RuntimeError(f"pip could not install gpcore:\\n{{result.stderr}}")
-    if "gpcore" in sys.modules:
-        raise RuntimeError("gpcore is updated. Restart the kernel to use it.")
-    importlib.invalidate_caches()
-    print("Installed. If a live figure does not show, reload the browser's page.")
-
-
-_install_gpcore()"""
-_FIND_WHEEL = """\
-    wheel = "{wheel}"
-    if not os.path.exists(wheel):
-        raise FileNotFoundError(
-            f"Put {{wheel}} in {{os.getcwd()}}, and run this cell again. It is in "
-            "{archive}, which each chapter's web page offers."
-        )"""
+# The least version of all that a notebook needs.
+NEEDS = dict(
+    need.split(">=")
+    for need in [
+        f"Python{_METADATA['requires-python']}",
+        f"gpcore>={VERSION}",
+        *_METADATA["dependencies"],
+        *_METADATA["optional-dependencies"]["book"],
+    ]
+)
 
 
 def install_cell(addresses: Addresses) -> str:
-    version = [int(part) for part in VERSION.split(".")]
+    """It names a file or an address, since the name gpcore on a package index is not ours."""
+    arguments: dict[str, object] = {"needs": NEEDS}
     if addresses.site:
-        find = f'    requirements = "{addresses.site}/notebooks/{REQUIREMENTS}"'
-        return _CELL.format(version=version, find=find, source='"-r", requirements')
-    find = _FIND_WHEEL.format(wheel=WHEEL, archive=ARCHIVE)
-    cell = _CELL.format(version=version, find=find, source='f"./{wheel}[book]"')
-    return cell.replace("    import re\n", "    import os\n    import re\n")
+        arguments |= {"source": ["-r", f"{addresses.site}/notebooks/{REQUIREMENTS}"]}
+    else:
+        arguments |= {"source": [f"./{WHEEL}[book]"], "archive": ARCHIVE}
+    lines = "".join(f"    {name}={json.dumps(value)},\n" for name, value in arguments.items())
+    function = Path(__file__).with_name("first_cell.py").read_text("utf-8")
+    return f"{function}\n\n_install_gpcore(\n{lines})"
 
 
 def write_package(folder: Path, addresses: Addresses) -> None:

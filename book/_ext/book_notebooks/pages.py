@@ -13,7 +13,7 @@ from sphinx.util import logging
 from .addresses import read_addresses
 from .book import CHAPTERS, Book, notebook_name
 from .notebook import notebook_text
-from .package import ARCHIVE, write_package
+from .package import ARCHIVE, WHEEL, write_package
 from .source import SourceError, UnknownLabelError
 
 logger = logging.getLogger(__name__)
@@ -22,9 +22,8 @@ logger = logging.getLogger(__name__)
 # fetch it. It will run a script, though, so a second copy of each notebook travels in one.
 _LOAD_COPY = """<script>if (location.protocol === "file:") document.head.append(
   Object.assign(document.createElement("script"), {{ src: "{download}.js" }}))</script>"""
-_COPY = (
-    """document.querySelector(".notebook-links a").href = URL.createObjectURL(new Blob([{}]));"""
-)
+_COPY = """document.querySelector(".notebook-links [download$=ipynb]").href =
+  URL.createObjectURL(new Blob([{}]));"""
 
 
 def configure(app: Sphinx, config: Config) -> None:
@@ -39,6 +38,11 @@ def configure(app: Sphinx, config: Config) -> None:
     )
     config.html_baseurl = addresses.site
     config.html_static_path = [*config.html_static_path, str(Path(__file__).parent / "static")]
+
+
+def name_wheel(app: Sphinx, page: str, source: list[str]) -> None:
+    """MyST's own substitutions do not reach into code blocks."""
+    source[0] = source[0].replace("GPCORE_WHEEL", WHEEL)
 
 
 def write_downloads(app: Sphinx) -> list[Any]:
@@ -72,11 +76,17 @@ def add_links(app: Sphinx, page: str, template: str, context: dict[str, Any], tr
         return
     name = notebook_name(source)
     download = context["pathto"](f"notebooks/{name}", resource=True)
-    links = f'<a href="{download}" download="{name}">Download this chapter as a notebook</a>'
+
+    def link(file: str, words: str) -> str:
+        address = context["pathto"](f"notebooks/{file}", resource=True)
+        return f'<a href="{address}" download="{file}">{words}</a>'
+
     addresses = read_addresses(Path(app.srcdir))
-    if not addresses.site:  # a notebook then has nowhere to fetch gpcore from
-        archive = context["pathto"](f"notebooks/{ARCHIVE}", resource=True)
-        links += f' <a href="{archive}" download>All the notebooks, with the package they need</a>'
+    if addresses.site:
+        links = link(name, "Download this chapter as a notebook")
+    else:  # a notebook alone then has nowhere to fetch gpcore from
+        links = link(ARCHIVE, "Download the notebooks, with the package they need")
+        links += " " + link(name, "This chapter’s notebook alone")
     if addresses.repository:
         links += f' <a href="{escape(addresses.binder(name))}">Run it on Binder</a>'
     row = f'<p class="notebook-links">{links}</p>{_LOAD_COPY.format(download=download)}'
