@@ -1,15 +1,22 @@
 // The search page. It ranks first the section that teaches a term, however the term is spelt.
 (() => {
   const { pages, glossary, formulas } = window.bookIndex;
-  const empty = { anchor: "", title: "", is_entry: false, passages: [], stressed: [], code: "", japanese: "" };
+  const { nearest, vocabulary } = window.bookSpelling;
+  const empty = { anchor: "", title: "", code: "", japanese: "", passages: [], stressed: [], keywords: [], numbered: [] };
   const places = pages.flatMap(({ places, ...page }) => places.map((place) => ({ ...empty, ...page, ...place })));
   const MOST_RESULTS = 30;
+  const KEYWORD_POINTS = 30; // more than any text can earn
   const EXCERPT = { before: 70, after: 150 };
   const JAPANESE = /[\u3040-\u30ff\u3400-\u9fff]/;
   const FORMULA = /([\ue000-\uf8ff])/;
   const RECAP = /^(Summary|Exercises|Further reading)$/;
   const SMALL_WORDS = /^(a|an|the|of|in|is|to|and|what|how|why|do|does)$/i;
   const ENDING = /(?<=\p{L}{4})(is(e[sdr]?|ations?|ing)|ing|ed|ies|y|e?s|e)$/u;
+  const NUMBERED = /(?:(\p{L}+)\.? ?)?(\()?(\d+(?:\.\d+)?)\)?\.?/u;
+  const NOUNS = {
+    chapter: "Chapter", figure: "Figure", exercise: "Exercise", solution: "Exercise", task: "Task",
+    equation: "Equation", eqn: "Equation", formula: "Equation",
+  };
 
   /** Without accents, and as long as before, so that positions still hold. */
   const plain = (text) => text.replace(/[À-ž]/g, (letter) => letter.normalize("NFD")[0]);
@@ -21,20 +28,26 @@
     const abbreviation = /^[A-Z]{2,4}$/.test(joined);
     const stems = words.map((word) => {
       if (abbreviation) return word;
+      // Japanese writers differ on marking a long vowel: パラメータ, パラメーター.
+      if (JAPANESE.test(word)) return word.replace(/(?<=.)ー/g, "");
       const british = word.toLowerCase().replace(/(?<=[iy])z(?=[aei])/g, "s");
       return british.replace(ENDING, (ending) => (ending.startsWith("is") ? "is" : ""));
     });
-    const gap = "[-–_'’. ]?";
-    const spell = (stem) =>
+    const spell = (stem, gap) =>
       [...stem.replace(/our/g, "or")]
         .join(gap)
         .replaceAll(`o${gap}r`, `ou?${gap}r`)
         .replaceAll(`l${gap}l`, `l(?:${gap}l)?`)
         .replaceAll("s", "[sz]");
-    const body = stems.map(spell).join(`\\p{L}{0,5}?[-–_'’., ]{0,2}`);
-    if (JAPANESE.test(joined)) return new RegExp(body, "giu");
-    const end = abbreviation || joined.length < 4 ? "s?(?![a-z])" : "[a-z]*";
-    return new RegExp(`(?<![A-Za-z])${body}${end}`, abbreviation ? "gu" : "giu");
+    const body = (gap) => stems.map((stem) => spell(stem, gap)).join(`\\p{L}{0,5}?[-–_'’., ]{0,2}`);
+    const parted = body("[-–_'’. ー]?");
+    if (JAPANESE.test(joined)) return new RegExp(parted, "giu");
+    // Only a word in one piece may run on, or "nosie" would be found in "no single".
+    const source =
+      abbreviation || joined.length < 4
+        ? `${parted}s?(?![a-z])`
+        : `${body("")}[a-z]*|${parted}(?:e[sdr]?|s|ing|y|ies|ations?)?(?![a-z])`;
+    return new RegExp(`(?<![A-Za-z])(?:${source})`, abbreviation ? "gu" : "giu");
   }
 
   const matches = (text, pattern) => [...plain(text).matchAll(pattern)];
@@ -55,6 +68,7 @@
     const count = place.passages.reduce((sum, text) => sum + matches(text, pattern).length, 0);
     const inTitle = cover([place.is_entry ? place.title.split(".").at(-1) : place.title], pattern);
     const inCode = cover(place.code.split(" "), pattern) === 1;
+    if (cover(place.keywords, pattern) === 1) return KEYWORD_POINTS;
     if (!(count || inTitle || inCode)) return 0;
     const stress = cover(place.stressed, pattern);
     let points = Math.log1p(count) + 0.3 * inCode + 4 * stress;
@@ -90,8 +104,12 @@
     const first = places.find(
       (place) => teaches(place) && place.passages.some((text) => matches(text, phrase).length),
     );
+    const spaced = ` ${words.join(" ").toLowerCase()} `;
     const results = places.map((place) => {
-      const bonus = pointsForName(query, place, isTerm) + (place === first && !teachers.length);
+      const bonus =
+        pointsForName(query, place, isTerm) +
+        (place === first && !teachers.length) +
+        2 * place.keywords.some((keyword) => spaced.includes(` ${keyword.toLowerCase()} `));
       const points = score(place, phrase, teachers) + bonus;
       if (points || words.length < 2) return { place, pattern: phrase, points };
       const each = apart.map((pattern) => score(place, pattern, []));
@@ -104,6 +122,41 @@
     const [row, ...others] = found;
     const english = search(row.place.title.split(" (")[0]).filter(({ place }) => !place.japanese);
     return [row, ...english.slice(0, 1), ...others, ...english.slice(1)];
+  }
+
+  /** What "Figure 12.2", "eq. (5.2)", "chapter 7" or "5.2" names. Undefined for any other query. */
+  function byNumber(query) {
+    const typed = query.normalize("NFKC").toLowerCase();
+    const [match, word = "", bracket, number] = NUMBERED.exec(typed) ?? [];
+    const names = Object.keys(NOUNS);
+    const noun = NOUNS[names.find((name) => word && name.startsWith(word)) ?? nearest(word, names)];
+    if (!noun && (word || match !== typed)) return undefined;
+    const wanted = noun ?? (bracket ? "Equation" : "");
+    const found = places.flatMap((place) =>
+      place.numbered
+        .filter(([name]) => name.startsWith(wanted) && name.endsWith(` ${number}`))
+        .map(([title, anchor, index]) => ({
+          place: { ...place, title, anchor, passages: [place.passages[index] ?? ""] },
+        })),
+    );
+    // A missing figure must not lead to other numbers, but "0.12" may be in the text.
+    return found.length || (noun && match === typed) ? found : undefined;
+  }
+
+  /** The query, with each word that is nowhere in the book replaced by the nearest that is. */
+  function corrected(query) {
+    const texts = places.flatMap((place) => [place.title, place.code, ...place.passages, ...place.keywords]);
+    const known = vocabulary(plain(texts.join(" ")));
+    return plain(query.normalize("NFKC")).replace(/\p{L}+/gu, (word) => nearest(word, known) ?? word);
+  }
+
+  /** The results, and the spelling that gave them. */
+  function find(query) {
+    const numbered = byNumber(query);
+    const results = numbered ?? search(query);
+    if (numbered || results.length) return [results, query];
+    const spelling = corrected(query);
+    return [search(spelling), spelling];
   }
 
   function element(tag, properties, ...children) {
@@ -132,6 +185,8 @@
     return [...typeset(before), element("mark", {}, text.slice(start, end)), ...typeset(after)];
   }
 
+  const opening = (place) => ["", excerpt(place.passages[0] ?? "", 0, 0)];
+
   /** The term as the page spells it, and what to show under the link. */
   function quote(place, pattern) {
     const [text, start, end] = bestMatch(place, pattern) ?? [];
@@ -139,13 +194,13 @@
     const [inTitle] = matches(place.title, pattern);
     const [name] = inTitle ? [] : (matches(place.code, pattern)[0] ?? []);
     if (name) return [name, ["In the code: ", element("code", {}, name)]];
-    return ["", excerpt(place.passages[0] ?? "", 0, 0)];
+    return opening(place);
   }
 
   function show({ place, pattern }) {
-    const [term, context] = quote(place, pattern);
-    const find = place.is_entry || !term ? "" : `?${new URLSearchParams({ find: term })}`;
-    const href = `${place.page}.html${find}#${place.anchor}`;
+    const [term, context] = pattern ? quote(place, pattern) : opening(place);
+    const marked = place.is_entry || !term ? "" : `?${new URLSearchParams({ find: term })}`;
+    const href = `${place.page}.html${marked}#${place.anchor}`;
     return element(
       "li",
       {},
@@ -160,10 +215,12 @@
   const query = typed.trim().slice(0, input.maxLength);
   input.value = query;
   if (!query) return;
-  const results = search(query);
+  const [results, spelling] = find(query);
   document.querySelector("ul.search").append(...results.slice(0, MOST_RESULTS).map(show));
   const shown = results.length > MOST_RESULTS ? ` Here are the first ${MOST_RESULTS}.` : "";
+  const nothing = `Nothing was found for “${query}”.`;
+  const found = spelling === query ? "Found" : `${nothing} “${spelling}” is`;
   document.querySelector(".search-status").textContent = results.length
-    ? `Found in ${results.length} ${results.length > 1 ? "places" : "place"}.${shown}`
-    : `Nothing was found for “${query}”.`;
+    ? `${found} in ${results.length} ${results.length > 1 ? "places" : "place"}.${shown}`
+    : nothing;
 })();

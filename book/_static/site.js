@@ -105,7 +105,14 @@
     addEventListener("scroll", mark, { passive: true });
     panel.addEventListener("click", ({ target }) => target.closest("a") && panel.hidePopover());
     const page = panel.querySelector("li.current");
-    if (page) panel.scrollTop = page.offsetTop + page.offsetHeight + 48 - panel.clientHeight;
+    const showPage = () => {
+      if (!page) return;
+      const toItsEnd = page.offsetTop + page.offsetHeight + 48 - panel.clientHeight;
+      panel.scrollTop = Math.min(toItsEnd, page.offsetTop - 48);
+    };
+    showPage();
+    // A closed drawer has no layout, and so cannot be scrolled.
+    panel.addEventListener("toggle", ({ newState }) => newState === "open" && showPage());
   }
 
   /** The open drawer hides the page, so the focus must not go there. */

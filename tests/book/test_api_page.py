@@ -4,7 +4,7 @@ import re
 import pytest
 
 import gpcore
-from tests.pages import PAGES
+from tests.pages import CHAPTERS, PAGES
 
 API = "book/reference/api.html"
 
@@ -55,6 +55,14 @@ def test_every_live_figure_is_listed(read):
     }
     assert shown
     assert not [name for name in shown if not read(API).find(id=f"gpcore.live.{name}")]
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_tab_reaches_every_entry_that_a_chapter_links_to(read, chapter):
+    page = read(f"{chapter}.html")
+    for links in ('a[href*="api.html#"]', 'a[href*="api.html#"]:not(details *)'):
+        stops = {link["href"] for link in page.select(f"{links}:not([tabindex])")}
+        assert stops == {link["href"] for link in page.select(links)} != set()
 
 
 @pytest.mark.parametrize("place", ["p", "pre"])

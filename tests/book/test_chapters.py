@@ -50,6 +50,11 @@ def test_it_has_live_figures_with_captions(read, chapter):
 
 
 @pytest.mark.parametrize("page", PAGES)
+def test_only_a_chapter_numbers_its_figures(read, page):
+    assert bool(read(f"{page}.html").select("figcaption .caption-number")) == (page in CHAPTERS)
+
+
+@pytest.mark.parametrize("page", PAGES)
 def test_every_figure_has_a_text_alternative(read, page):
     article = read(f"{page}.html").article
     texts = {image["src"]: image.get("alt", "") for image in article.select("img")}

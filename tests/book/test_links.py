@@ -29,6 +29,14 @@ def test_no_internal_link_is_broken(site, read):
     assert not broken
 
 
+def test_every_script_and_style_sheet_has_a_version_in_its_address(read):
+    """Or a cache could keep the old one after the book is published again."""
+    for page in [*PAGES, "search"]:
+        files = read(f"{page}.html").select("script[src], link[rel=stylesheet]")
+        assert files
+        assert [file for file in files if "?v=" not in (file.get("src") or file["href"])] == []
+
+
 def test_every_released_address_of_a_section_still_leads_somewhere(read):
     """To rename a heading, keep its old anchor as a label: see docs/writing-chapters.md."""
     released = Path(__file__).parents[1] / "browser/released_anchors.txt"

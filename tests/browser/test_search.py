@@ -44,6 +44,12 @@ def search(browser, site):
         ("minimize", "api.html#gpcore.minimize"),
         ("周辺尤", "#term-marginal-likelihood"),
         ("ガウス過程", "#term-gaussian-process"),
+        ("ハイパーパラメーター", "#term-hyperparameter"),
+        ("Excel", "#read-your-file"),
+        ("categorical", "#say-what-you-can-set"),
+        ("categorical variables", "#say-what-you-can-set"),
+        ("pip install", "install.html"),
+        ("feature importance", "#which-inputs-matter"),
     ],
 )
 def test_the_first_result_is_where_the_term_is_taught(search, query, target):
@@ -60,6 +66,59 @@ def test_the_first_result_is_where_the_term_is_taught(search, query, target):
 )
 def test_the_spelling_does_not_matter(search, spellings):
     assert len({search(spelling)[0][0] for spelling in spellings}) == 1
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("lenghtscale", "lengthscale"),
+        ("kernal", "kernel"),
+        ("Manua Loa", "Mauna Loa"),
+        ("nosie", "noise"),
+        ("Choleski", "Cholesky"),
+        ("aquisiton funtion", "acquisition function"),
+        ("marginal likelyhood", "marginal likelihood"),
+        ("baysian optimizaton", "Bayesian optimisation"),
+        ("greedy_infromation_gain", "greedy_information_gain"),
+        ("catagorical", "categorical"),
+        ("獲得函数", "獲得関数"),
+        ("solution to excercise 13.2", "Exercise 13.2"),
+    ],
+)
+def test_a_misspelling_finds_what_was_meant(search, typed, meant):
+    assert search(typed)[0] == search(meant)[0]
+
+
+def test_a_correction_is_owned_up_to(start):
+    status = start("search", query="?q=kernal").get_by_role("status")
+    expect(status).to_contain_text("Nothing was found for “kernal”. “kernel” is in")
+
+
+@pytest.mark.parametrize(
+    ("query", "label"),
+    [
+        ("Figure 12.2", "Figure 12.2"),
+        ("fig.4.1", "Figure 4.1"),
+        ("Exercise 13.2", "Exercise 13.2"),
+        ("equation 5.2", "(5.2)"),
+        ("(5.2)", "(5.2)"),
+        ("task 1", "Task 1 of"),
+        ("chapter 1", "1 Gaussians"),
+    ],
+)
+def test_a_number_leads_to_what_bears_it(start, query, label):
+    page = start("search", query=f"?{urlencode({'q': query})}", viewport=PHONE)
+    page.locator("ul.search a").click()  # the only result
+    page.wait_for_url("**/book/**")
+    page.wait_for_selector("html[data-ready]", state="attached")
+    expect(page.locator(":target")).to_contain_text(label)
+    assert 0 <= page.locator(":target").bounding_box()["y"] < PHONE["height"] / 3
+
+
+def test_a_bare_number_finds_each_kind_and_a_missing_one_nothing(search):
+    kinds = {link.partition("#")[2].partition("-")[0] for link, _ in search("5.2")}
+    assert kinds == {"fig", "ex", "equation"}
+    assert search("Figure 12.99") == []
 
 
 def test_a_japanese_word_finds_its_own_row_before_the_terms_that_end_in_it(search):

@@ -57,6 +57,14 @@ def test_a_phone_opens_the_contents_and_follows_a_link(start):
     expect(page).to_have_url(re.compile("bibliography.html$"))
 
 
+@pytest.mark.parametrize("name", [CHAPTERS[0], CHAPTERS[12], "book/reference/licences"])
+def test_a_phone_opens_the_contents_at_the_current_page(start, name):
+    page = start(name, viewport=PHONE, has_touch=True)
+    page.get_by_role("button", name="Contents").tap()
+    expect(page.locator("#contents .toctree-l1.current > a")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("button", name="Close the contents")).to_be_in_viewport(ratio=1)
+
+
 def test_a_tap_beside_the_contents_only_closes_them(start):
     page = start(FRONT, viewport=PHONE, has_touch=True)
     page.get_by_role("button", name="Contents").tap()

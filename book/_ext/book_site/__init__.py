@@ -16,6 +16,7 @@ PARTS = [
     "freshness",
     "glossary",
     "names",
+    "numbering",
     "outputs",
     "previews",
     "redirects",

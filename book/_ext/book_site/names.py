@@ -56,11 +56,19 @@ def link_code(
         for name in re.findall(r"\w+", names)
     }
 
+    body = context["body"]
+    seen: set[tuple[str, bool]] = set()
+
     def link(match: re.Match[str]) -> str:
         name = imported.get(match[1])
         if not (entry := entries.get(f"{name}.{match[2]}") or entries.get(name)):
             return match[0]
         address = f"{context['pathto'](entry.docname)}#{entry.node_id}"
-        return f'<a href="{address}" tabindex="-1">{match[0]}</a>'
+        # Tab stops at a name's first use only, and a use in a fold does not stand for the others.
+        before = body[: match.start()]
+        is_folded = before.count("<details") > before.count("</details")
+        skipped = ' tabindex="-1"' if (address, is_folded) in seen else ""
+        seen.add((address, is_folded))
+        return f'<a href="{address}"{skipped}>{match[0]}</a>'
 
-    context["body"] = IN_CODE.sub(link, context["body"])
+    context["body"] = IN_CODE.sub(link, body)

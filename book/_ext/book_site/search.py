@@ -7,15 +7,18 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from posixpath import dirname, join, normpath
 from typing import Any
 
+import yaml
 from docutils import nodes
 from math_core import LatexError
 from sphinx import addnodes
 from sphinx.application import Sphinx
+from sphinx.util import logging
 
-from book_site import glossary
+from book_site import glossary, numbering
 from book_site.assets import write_static
 from book_site.folds import Summary
 from book_site.formulas import to_mathml
@@ -23,6 +26,9 @@ from book_site.formulas import to_mathml
 FIRST_FORMULA = 0xE000  # in the index, each formula is one character of Unicode's private use area
 PASSAGES = (nodes.paragraph, nodes.caption, nodes.row, nodes.title, nodes.term, Summary)
 UNSEARCHED_CLASSES = {"no-search", "task-notebook", "toctree-wrapper"}
+KEYWORDS = "book/search-words.yml"
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass
@@ -38,6 +44,9 @@ class Place:
     stressed: list[str] = field(default_factory=list)
     code: str = ""
     japanese: str = ""
+    keywords: list[str] = field(default_factory=list)
+    # A name such as "Figure 12.2", its anchor, and which of the passages tells of it.
+    numbered: list[tuple[str, str, int]] = field(default_factory=list)
 
 
 class Index:
@@ -45,17 +54,28 @@ class Index:
         self.places: dict[str, list[Place]] = {}
         self.glossary: list[dict[str, str]] = []
         self.formulas: dict[str, str] = {}
+        self.numbers: dict[str, str] = {}  # of the page in hand
 
     def add_page(self, app: Sphinx, doctree: nodes.document, page: str) -> None:
         title = app.env.titles[page]
         number = "".join(f"{each}. " for each in app.env.toc_secnumbers.get(page, {}).get("", ()))
         self.places[page] = []
+        self.numbers = numbering.names(app.env, page)
         self._walk(doctree, Place(page, "", "", number + self._text(title)))
+        if number:
+            first = self.places[page][0]
+            first.numbered.append((f"Chapter {number.rstrip('. ')}", first.anchor, 0))
 
     def _walk(self, parent: nodes.Element, place: Place) -> None:
         for node in parent.children:
             if not isinstance(node, nodes.Element) or UNSEARCHED_CLASSES & set(node["classes"]):
                 continue
+            for anchor in self.numbers.keys() & node["ids"]:
+                # A figure's caption and an exercise's title follow. An equation's lead-in is past.
+                passage = len(place.passages) - isinstance(node, nodes.math_block)
+                place.numbered.append((self.numbers[anchor], anchor, passage))
+            if "task" in node and (name := re.search(r"Task \d+", node.astext())):
+                place.numbered.append((name[0], node["ids"][0], len(place.passages)))
             if isinstance(node, nodes.section):
                 self._walk(node, self._open(place, node["ids"][0], self._text(node[0])))
             elif isinstance(node, addnodes.desc) and (ids := node[0]["ids"]):
@@ -100,9 +120,20 @@ class Index:
         text = "".join(map(self._text, node.children))
         return f"{text} · " if isinstance(node, nodes.entry) else text
 
+    def _add_keywords(self, file: Path) -> None:
+        listed = yaml.safe_load(file.read_text("utf-8")) if file.exists() else {}
+        for page in listed.keys() & self.places.keys():  # a preview has only some pages
+            sections = {place.anchor: place for place in self.places[page]}
+            for anchor, words in listed[page].items():
+                if anchor in sections:
+                    sections[anchor].keywords = words
+                else:
+                    logger.warning(f"{KEYWORDS}: {page} has no section {anchor}")
+
     def write(self, app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
         # If Sphinx wrote only some pages, none has changed, and the last index still holds.
         if self.places.keys() >= app.env.found_docs:
+            self._add_keywords(Path(app.srcdir) / KEYWORDS)
             index = {
                 "pages": [_page(places) for _, places in sorted(self.places.items()) if places],
                 "glossary": self.glossary,
@@ -128,8 +159,16 @@ def _mathml(tex: str) -> str:
         return "…"  # the formula's own page reports it
 
 
+def link_scripts(app: Sphinx, page: str, *_: Any) -> None:
+    """Here, and not in the template, Sphinx puts each file's checksum in its address."""
+    if page == "search":
+        for name in ("search-index.js", "spelling.js", "search.js"):
+            app.add_js_file(name, loading_method="defer")
+
+
 def setup(app: Sphinx) -> None:
     index = Index()
     app.connect("builder-inited", lambda app: setattr(app.builder, "search", False))
     app.connect("doctree-resolved", index.add_page, priority=900)
     app.connect("html-collect-pages", index.write)
+    app.connect("html-page-context", link_scripts)
