@@ -67,6 +67,16 @@ def test_no_modules_import_each_other_within_the_mathematics():
     TopologicalSorter(graph).prepare()
 
 
+def test_the_books_extensions_do_not_import_each_other():
+    graph = {}
+    for path in (PACKAGE.parent / "book/_ext").glob("*/**/*.py"):
+        owner = path.relative_to(PACKAGE.parent / "book/_ext").parts[0]
+        names = re.findall(r"^ *(?:from|import) (\w+)", path.read_text("utf-8"), re.MULTILINE)
+        graph.setdefault(owner, set()).update(set(names) - {owner})
+    assert "book_site" in graph["book_questions"]
+    TopologicalSorter(graph).prepare()
+
+
 def test_one_module_alone_imports_scipy_and_threadpoolctl():
     importers = {
         path.relative_to(PACKAGE).as_posix()

@@ -20,7 +20,7 @@ _NO_WIDGET = ".jp-OutputArea-child:not(:has(.jp-OutputArea-output > *))"
 _STAND_IN = f"""<style>
 {_NO_WIDGET}:has(+ * .gp-stand-in) {{ display: none; }}
 {_NO_WIDGET} + * .gp-stand-in {{ display: block; }}
-</style><p class="gp-stand-in" hidden>Run this cell to draw the figure.</p>"""
+</style><p class="gp-stand-in" hidden>Choose Run All Cells to draw the figure.</p>"""
 
 
 class LiveFigure(AnyWidget):

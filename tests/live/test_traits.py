@@ -108,7 +108,7 @@ def test_display_adds_a_hidden_sentence_for_a_notebook_that_is_reopened(monkeypa
     Everything()._ipython_display_()
     widget, stand_in = outputs
     assert "application/vnd.jupyter.widget-view+json" in widget
-    assert "hidden>Run this cell" in stand_in["text/html"]
+    assert "hidden>Choose Run All Cells" in stand_in["text/html"]
 
 
 @pytest.mark.parametrize("kind", FIGURES)

@@ -171,14 +171,14 @@ def test_a_dragged_point_reaches_the_kernel(page, lab):
 
 
 @pytest.mark.exhaustive
-def test_a_reopened_notebook_asks_for_its_figures_cell_to_be_run(page, lab):
+def test_a_reopened_notebook_asks_for_all_its_cells_to_be_run(page, lab):
     cell = nbformat.v4.new_code_cell("from gpcore import live\nfigure = live.Lengthscale()\nfigure")
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python"}}
     notebook = nbformat.v4.new_notebook(cells=[cell], metadata=kernel)
     nbformat.write(notebook, Path(lab.root_dir) / "saved.ipynb")
     open_notebook(page, lab, "saved")
     page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
-    sentence = page.get_by_text("Run this cell to draw the figure.")
+    sentence = page.get_by_text("Choose Run All Cells to draw the figure.")
     page.locator(".gp-value").fill("0.3")
     page.keyboard.press("Enter")
     eventually(lambda: in_kernel(page, "figure.lengthscale") == 0.3)

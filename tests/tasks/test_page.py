@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+import zipfile
 
 import pytest
 from bs4 import BeautifulSoup
@@ -242,6 +243,7 @@ def test_a_page_opened_from_a_file_says_why_it_cannot_run_and_points_to_its_note
         assert "opened from a file" in task.message.inner_text()
         with visit.page.expect_download() as download:
             task.root.get_by_role("link", name="notebook").click()
-        assert download.value.suggested_filename == "04-priors.ipynb"
-        assert "%%task rbf" in download.value.path().read_text("utf-8")
+        assert download.value.suggested_filename == "gp-book-notebooks.zip"
+        notebook = zipfile.Path(download.value.path(), "gp-book-notebooks/04-priors.ipynb")
+        assert "%%task rbf" in notebook.read_text("utf-8")
         assert visit.errors == []

@@ -43,8 +43,11 @@ export function start({ chapters, runtime }) {
   tasks[roots.findIndex((root) => root.dataset.task === names.at(-1))]?.offerDownload();
   const chapter = new Chapter(python);
   for (const link of document.querySelectorAll(":is(.task-notebook, .cell-notebook) a")) {
-    // The link under the title has an address that works from a file too.
-    link.addEventListener("click", () => (link.href = document.querySelector(".notebook-links a").href));
+    // The first link under the title gives what runs: with the package, if the site has no address.
+    link.addEventListener("click", () => {
+      const { href, download } = document.querySelector(".notebook-links a");
+      Object.assign(link, { href, download });
+    });
   }
   const refresh = () => {
     onProgress();
