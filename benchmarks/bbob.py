@@ -1,6 +1,6 @@
 """The 24 BBOB functions beside Optuna, CMA-ES and random search: regret, and CPU time.
 
-python -m benchmarks.bbob [--instances 1 2 3] [--inputs 5 20]
+python -m benchmarks.bbob [--instances 1 2 3] [--inputs 5 20] [--evaluations 100]
 """
 
 import argparse
@@ -19,7 +19,7 @@ from gpcore._checks import Array
 from gpcore.objectives import Objective
 
 FUNCTIONS = range(1, 25)
-EVALUATIONS = {5: 60, 20: 100}  # by the number of inputs
+INPUTS, EVALUATIONS = [5, 20], 60
 INSTANCES = [1]  # the defaults were chosen on instances from 11 up
 SOLVED = 1e-8  # COCO's final target: a smaller regret counts as this
 LOOPS: dict[str, Loop] = {
@@ -41,19 +41,19 @@ def objective(function: int, d: int, instance: int) -> Objective:
     )
 
 
-def run(d: int, instance: int, function: int, method: str) -> tuple[float, float]:
+def run(d: int, n: int, instance: int, function: int, method: str) -> tuple[float, float]:
     f, seed = objective(function, d, instance), 1000 * instance + function
-    return measure(LOOPS[method], f, EVALUATIONS[d], seed)
+    return measure(LOOPS[method], f, n, seed)
 
 
-def report(d: int, results: Array) -> None:
+def report(d: int, n: int, results: Array) -> None:
     """A row for each method, from results in the order (instance, function, method)."""
     seconds, regret = np.reshape(results, (-1, len(FUNCTIONS), len(LOOPS), 2)).T
     log_ratio = np.log(regret.clip(SOLVED) / regret[0].clip(SOLVED))
     for method, time, logs in zip(LOOPS, seconds, log_ratio, strict=True):
         # A function's instances are alike, so it is the functions that are resampled.
         print_row(
-            f"{d}, {EVALUATIONS[d]}",
+            f"{d}, {n}",
             method,
             mean_ratio(logs.mean(axis=1)),
             f"{np.sum(logs > 0)} of {logs.size}",
@@ -64,15 +64,16 @@ def report(d: int, results: Array) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--inputs", type=int, nargs="+", choices=EVALUATIONS, default=EVALUATIONS)
+    parser.add_argument("--inputs", type=int, nargs="+", default=INPUTS)
+    parser.add_argument("--evaluations", type=int, default=EVALUATIONS)
     parser.add_argument("--instances", type=int, nargs="+", default=INSTANCES)
     options = parser.parse_args()
     titles = "Regret ÷ gpcore's", "gpcore ahead", "Seconds a run", "÷ gpcore"
     print_header("Inputs, evaluations", "Method", *titles)
-    results = in_parallel(run, product(options.inputs, options.instances, FUNCTIONS, LOOPS))
-    by_inputs = np.split(np.array(results), len(options.inputs))
+    jobs = product(options.inputs, [options.evaluations], options.instances, FUNCTIONS, LOOPS)
+    by_inputs = np.split(np.array(in_parallel(run, jobs)), len(options.inputs))
     for d, each in zip(options.inputs, by_inputs, strict=True):
-        report(d, each)
+        report(d, options.evaluations, each)
 
 
 if __name__ == "__main__":

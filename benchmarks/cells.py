@@ -1,5 +1,7 @@
 """Runs every open cell in the page's own Python: how long it takes, and whether it prints the same.
 
+It then times each page's tasks.
+
 python -m benchmarks.cells [--site _build/html] [PAGE ...]
 """
 
@@ -12,6 +14,7 @@ import numpy as np
 from playwright.sync_api import Page
 
 from benchmarks.built_site import browsing, site_parser
+from benchmarks.tasks import later_results
 from benchmarks.timing import print_header, print_row
 
 SLOW_SECONDS = 2
@@ -102,11 +105,13 @@ def main() -> None:
     site, wanted = vars(parser.parse_args()).values()
     files = [f for f in sorted(site.glob("book/**/*.html")) if "runs-here" in f.read_text("utf-8")]
     runs, later = [], []
+    tasks: list[list[str]] = []
     with browsing(site) as visit:
         print_header("Page", "Cells", "First result (s)", "Each later cell (s)")
         for file in (file for file in files if not wanted or file.stem in wanted):
             with visit(file.relative_to(site)) as page:
                 found = run_cells(page)
+                tasks += later_results(page)
             if found:
                 runs += found
                 later += [run.seconds for run in found[1:]]
@@ -115,6 +120,9 @@ def main() -> None:
     quick = np.mean(np.less(later, SLOW_SECONDS))
     print(f"\nOf {len(later)} later cells, {quick:.0%} take under {SLOW_SECONDS} s.")
     print(f"In all, {len(runs)} ran.")
+    print_header("Task", "Later result, right (s)", "Wrong (s)")
+    for row in tasks:
+        print_row(*row)
     if faults := [run.fault for run in runs if run.fault]:
         sys.exit("\n\n".join(faults))
 

@@ -1,6 +1,6 @@
 """Chapter 12's main comparison, in BoTorch itself: its default model against that before 0.12.
 
-`python -m benchmarks.default_change 6` runs six seeds.
+python -m benchmarks.default_change [SEEDS [EVALUATIONS]]
 """
 
 import sys
@@ -27,7 +27,7 @@ from gpcore.studies import Settings
 from gpcore.studies.settings import INITIAL_POINTS
 
 OLD, NEW = "botorch_legacy", "dim_scaled_rbf"
-SEEDS = 1  # each takes about eight minutes of one core
+SEEDS, EVALUATIONS = 1, 50  # with the study's 110, a seed takes about eight minutes of one core
 
 
 def botorch_model(method: str, U: torch.Tensor, Y: torch.Tensor) -> SingleTaskGP:
@@ -70,15 +70,18 @@ def measure(settings: Settings) -> tuple[float, Array]:
         return cpu_seconds(partial(botorch_regret, settings))
 
 
-def print_comparison(library: str, regret: dict[str, Array]) -> None:
-    for after in (50, 110):
-        old, new = (regret[method][:, after - 1] for method in (OLD, NEW))
-        by_seed = ("; ".join(f"{value:,.0f}" for value in each) for each in (old, new))
-        print_row(library, after, *by_seed, f"{stats.gmean(new / old):.2f}")
+def print_comparison(library: str, regret: dict[str, Array], after: int) -> None:
+    old, new = (regret[method][:, after - 1] for method in (OLD, NEW))
+    by_seed = ("; ".join(f"{value:,.0f}" for value in each) for each in (old, new))
+    print_row(library, after, *by_seed, f"{stats.gmean(new / old):.2f}")
 
 
-def main(n_seeds: int) -> None:
-    planned = [Settings("sum_squares", 40, m, seed=s) for s in range(n_seeds) for m in (NEW, OLD)]
+def main(n_seeds: int = SEEDS, n_evaluations: int = EVALUATIONS) -> None:
+    planned = [
+        Settings("sum_squares", 40, method, seed=seed, n_evaluations=n_evaluations)
+        for seed in range(n_seeds)
+        for method in (NEW, OLD)
+    ]
     seconds, regrets = zip(*in_parallel(measure, zip(planned)), strict=True)
     theirs = {NEW: np.array(regrets[::2]), OLD: np.array(regrets[1::2])}
 
@@ -89,12 +92,12 @@ def main(n_seeds: int) -> None:
     np.testing.assert_allclose(theirs[OLD][:, 9], ours[OLD][:n_seeds, 9], rtol=1e-4)
 
     print_header("Library", "Evaluations", "Old default, by seed", "New default", "New ÷ old")
-    print_comparison("BoTorch", theirs)
-    print_comparison("gpcore", {m: regret[:n_seeds] for m, regret in ours.items()})
+    print_comparison("BoTorch", theirs, n_evaluations)
+    print_comparison("gpcore", {m: regret[:n_seeds] for m, regret in ours.items()}, n_evaluations)
     print(f"\nBoTorch took {sum(seconds):.0f} s of CPU.")
     if stats.gmean(theirs[NEW][:, -1] / theirs[OLD][:, -1]) >= 1:
         sys.exit("In BoTorch the new default is not ahead, though chapter 12 says that it is.")
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else SEEDS)
+    main(*map(int, sys.argv[1:]))

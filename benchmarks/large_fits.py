@@ -24,20 +24,26 @@ def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * bytes_per_unit / 1e6
 
 
+def fitter(library: str) -> Callable[[Array, Array], float]:
+    """From X and y to the optimum reached."""
+    if library == "`fit`":
+        return lambda X, y: fit(X, y).log_posterior
+    if library == "`fit_map`":
+        return lambda X, y: fit_map(X, y, recipes.dim_scaled_rbf(X.shape[1])).log_posterior
+    from benchmarks import peers  # slow to import, and a new process inherits its parent's peak
+
+    if library == "BoTorch":
+        return lambda X, y: peers.botorch_log_posterior(peers.botorch_fit(X, y))
+    return peers.sklearn_fit
+
+
 def measure(library: str, n: int, d: int) -> tuple[float, float, float]:
     """Seconds, megabytes above what the imports took, and the optimum reached."""
-    from benchmarks import peers  # not above: a new process inherits its parent's peak
-
     rng = np.random.default_rng(0)
     X = rng.random((n, d))
     y = np.sin(6 * X[:, :6] / np.arange(1, 7)).sum(axis=1) + 0.1 * rng.standard_normal(n)
     y = (y - y.mean()) / y.std(ddof=1)
-    fit_to: Callable[[Array, Array], float] = {
-        "`fit`": lambda X, y: fit(X, y).log_posterior,
-        "`fit_map`": lambda X, y: fit_map(X, y, recipes.dim_scaled_rbf(d)).log_posterior,
-        "BoTorch": lambda X, y: peers.botorch_log_posterior(peers.botorch_fit(X, y)),
-        "scikit-learn": peers.sklearn_fit,
-    }[library]
+    fit_to = fitter(library)
     fit_to(X[:10], y[:10])  # imports on first use are not the fit's cost
     before = peak_megabytes()
     seconds, optimum = cpu_seconds(partial(fit_to, X, y))

@@ -96,7 +96,7 @@ def measure(problem: int, seed: int, library: int) -> tuple[float, float]:
     return cpu_seconds(partial(loop, f, space, first, n, seed))
 
 
-def main(first_seed: int = 0, n_seeds: int = 5) -> None:
+def main(first_seed: int = 0, n_seeds: int = 3) -> None:
     print_header(
         "Problem", "gpcore, s", "Optuna ÷ gpcore", "Median best: gpcore, Optuna", "Won, tied, lost"
     )

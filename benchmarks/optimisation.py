@@ -20,9 +20,9 @@ from gpcore.objectives import Objective
 Loop: TypeAlias = Callable[[Objective, Array, int, int], float]
 
 PROBLEMS = {  # function, evaluations, seeds, and BoTorch's seeds: a 40-D run takes it minutes
-    "Shifted Sum Squares, 40-D": (objectives.sum_squares(40, shifted=True), 110, 4, 0),
-    "Branin": (objectives.branin(), 40, 11, 2),
-    "Hartmann-6": (objectives.hartmann6(), 60, 11, 1),
+    "Shifted Sum Squares, 40-D": (objectives.sum_squares(40, shifted=True), 110, 3, 0),
+    "Branin": (objectives.branin(), 40, 7, 1),
+    "Hartmann-6": (objectives.hartmann6(), 60, 7, 1),
 }
 
 

@@ -31,7 +31,7 @@ STUDY = {
     "styblinski_tang": 40,
 }
 STUDY_SEEDS, MIXED_SEEDS = range(4), range(10)
-BBOB_INSTANCES = {5: [1, 2], 20: [1]}  # by the number of inputs
+BBOB = {5: (60, [1, 2]), 20: (100, [1])}  # by the number of inputs: evaluations, and instances
 # Lower bounds, where steps keep a run from reaching them.
 MIXED_MINIMA = (0.0, 0.39788, -3.32237, 0.0)
 
@@ -51,7 +51,7 @@ def on_study(problem: str, seed: int) -> tuple[float, float]:
 
 def run(kind: str, *which: int) -> tuple[float, float]:
     if kind == "bbob":
-        return bbob.run(which[0], which[1], which[2], "gpcore")
+        return bbob.run(which[0], which[1], which[2], which[3], "gpcore")
     if kind == "mixed":
         seconds, best = mixed.measure(which[0], which[1], 0)
         return seconds, best - MIXED_MINIMA[which[0]] + mixed.TIE
@@ -61,8 +61,8 @@ def run(kind: str, *which: int) -> tuple[float, float]:
 def main(checkout: str, only: str = "") -> None:
     groups: dict[str, list[Any]] = {
         **{
-            f"BBOB, {d} inputs": [*product(["bbob"], [d], instances, bbob.FUNCTIONS)]
-            for d, instances in BBOB_INSTANCES.items()
+            f"BBOB, {d} inputs": [*product(["bbob"], [d], [n], instances, bbob.FUNCTIONS)]
+            for d, (n, instances) in BBOB.items()
         },
         "Mixed": [*product(["mixed"], range(len(mixed.PROBLEMS)), MIXED_SEEDS)],
         "Chapter 12's problems": [*product(STUDY, STUDY_SEEDS)],

@@ -3,7 +3,7 @@
 from benchmarks.built_site import browsing, site_parser
 from benchmarks.timing import print_header, print_row
 
-SECONDS = 5
+SECONDS = 3
 CELL = """import numpy as np
 from gpcore import GP, Kernel, Matern
 from gpcore.tasks import interact, plot

@@ -1,8 +1,12 @@
-"""The time from pressing Run to a task's result, and to mark a class, on the built site."""
+"""The time from pressing Run to a task's first result, and to mark a class, on the built site.
+
+`benchmarks.cells` times the later results, since it starts Python on every page anyway.
+"""
 
 import json
 import statistics
 import time
+from collections.abc import Iterator
 
 from playwright.sync_api import FilePayload, Page
 
@@ -12,7 +16,7 @@ from gpcore.tasks.definitions import TASKS
 from gpcore.tasks.task import Task
 
 REPEATS = 3
-STUDENTS = 12
+STUDENTS = 6
 # Timed in the page, from the click to the frame that shows the result.
 RUN = """(root, code) => new Promise((done) => {
   root.querySelector("textarea").value = code;
@@ -61,30 +65,25 @@ def time_class(visit: Visit, students: int) -> None:
         print_row(str(students), str(sum(marks)), str(cores), f"{elapsed:.0f}")
 
 
-def time_chapter(page: Page, tasks: list[Task]) -> None:
-    first = f"{seconds(page, tasks[0], tasks[0].starter, 'fail'):.1f}"
-    for task in tasks:
+def later_results(page: Page) -> Iterator[list[str]]:
+    """For each task of a page whose Python has started, the seconds if right and if wrong."""
+    for name in page.locator("[data-task]").evaluate_all("all => all.map(t => t.dataset.task)"):
+        task = TASKS[name]
         # An answer that matches no named mistake is the slowest to judge.
-        wrong = f"{task.head}    return 0.123"
-        later = [
-            statistics.median(seconds(page, task, *run) for _ in range(REPEATS))
-            for run in [(task.solution, "pass"), (wrong, "fail")]
-        ]
-        print_row(task.name, first, *(f"{each:.2f}" for each in later))
-        first = ""
+        runs = [(task.solution, "pass"), (f"{task.head}    return 0.123", "fail")]
+        times = ([seconds(page, task, *run) for _ in range(REPEATS)] for run in runs)
+        yield [name, *(f"{statistics.median(each):.2f}" for each in times)]
 
 
 def main() -> None:
     parser = site_parser(__doc__)
     parser.add_argument("--students", type=int, default=STUDENTS, help="whose files are marked")
-    parser.add_argument("chapters", nargs="*", type=int, help="by default, all")
-    options = parser.parse_args()
+    options, task = parser.parse_args(), next(iter(TASKS.values()))
+    file = next(options.site.glob(f"book/{task.chapter:02}-*.html"))
     with browsing(options.site) as visit:
-        print_header("Task", "First result (s)", "Later, right (s)", "Later, wrong (s)")
-        for chapter in options.chapters or sorted({task.chapter for task in TASKS.values()}):
-            file = next(options.site.glob(f"book/{chapter:02}-*.html"))
-            with visit(file.relative_to(options.site)) as page:
-                time_chapter(page, [task for task in TASKS.values() if task.chapter == chapter])
+        print_header("Task", "First result (s)")
+        with visit(file.relative_to(options.site)) as page:
+            print_row(task.name, f"{seconds(page, task, task.starter, 'fail'):.1f}")
         time_class(visit, options.students)
 
 
