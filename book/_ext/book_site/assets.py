@@ -9,7 +9,7 @@ from book_site.live import shared_files
 from gpcore.plots.palette import DARK, LIGHT
 
 SOURCES = Path(__file__).parents[2] / "_static"
-STYLE_SHEETS = ["page", "text", "formulas", "code", "front-page", "previews", "print"]
+STYLE_SHEETS = ["page", "text", "formulas", "code", "controls", "front-page", "previews", "print"]
 # The site's own files do the work of these.
 REPLACED = (
     "basic.",

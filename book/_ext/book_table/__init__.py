@@ -13,12 +13,20 @@ from gpcore.plots.palette import LIGHT
 from gpcore.tables.cells import MAX_BYTES
 
 STATIC = Path(__file__).parent / "static"
+MARK = 'id="table-page"'
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    app.connect("source-read", ask_for_python)
     app.connect("builder-inited", write_assets)
     app.connect("html-page-context", link_assets)
     return {"parallel_read_safe": True}
+
+
+def ask_for_python(app: Sphinx, page: str, source: list[str]) -> None:
+    """The site gets Python only if a page asks, and in a preview this may be the only page."""
+    if MARK in source[0]:
+        app.env.metadata[page]["runs_python"] = True
 
 
 def write_assets(app: Sphinx) -> None:
@@ -30,7 +38,7 @@ def write_assets(app: Sphinx) -> None:
 
 
 def link_assets(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
-    if 'id="table-page"' in context.get("body", ""):
+    if MARK in context.get("body", ""):
         app.add_css_file("live.css", priority=850)
         app.add_css_file("your-table.css", priority=860)
         app.add_js_file("live.js", priority=100, loading_method="defer")
