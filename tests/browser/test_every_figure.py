@@ -183,6 +183,8 @@ def test_each_control_changes_the_drawing_by_keyboard_and_reset_undoes_it(figure
         else:
             pytest.fail(f"{button.text_content()!r} never changes the drawing")
     figure.set(**away_from_the_start(kind))
+    if kind is live.BeatImprovement:
+        figure.set(seed=start["seed"])  # its Reset keeps the hidden function
     last = figure.state, figure.drawing()
     assert last[0] != start
     figure.press("Reset")

@@ -111,7 +111,7 @@ def test_the_lecture_view_holds_the_figure_and_its_questions_and_gives_them_back
         view.get_by_role("button", name="Close").click()
     expect(figure.root.get_by_role("button", name="More")).to_be_focused()
     assert page.locator("form:visible").all_text_contents() == ["First", "Other", "Second"]
-    assert "lecture" not in page.url
+    page.wait_for_function("!location.search.includes('lecture')")
     page.evaluate("document.querySelector('figure').style.margin = 0")
     page.wait_for_function("document.querySelector('.gp-plot svg').viewBox.baseVal.width === 880")
     assert figure.drawing() == drawing

@@ -78,7 +78,9 @@ def test_a_wrong_lengthscale_costs_the_minimum_and_a_new_function_is_a_new_game(
     figure.set(reveal=True, lengthscale=0.08)
     figure.press("New function")
     assert figure.state == start | {"seed": start["seed"] + 1}
+    figure.press("Let EI choose")
     figure.press("Reset")
+    assert figure.state == start | {"seed": start["seed"] + 1}
     figure.press("New function")
     assert figure.state["seed"] == start["seed"] + 2
 

@@ -32,9 +32,13 @@ FAULTS = {
     "question lone-state": (f"{TRUE}\n:state: {{}}", "needs a :figure:"),
     "question no-trait": (f'{TRUE}\n:figure: fig-live\n:state: {{"l": 2}}', "no setting 'l'"),
     "question far": (f'{TRUE}\n:figure: fig-live\n:state: {{"lengthscale": 99}}', "0.1 to 10"),
-    "answer off": (":value: 2.1\n:tolerance: 0.1\n:check: n", "its check gives 2,"),
-    "answer nan": (":value: 2\n:tolerance: 1\n:check: float('nan')", "its check gives nan"),
-    "answer truth": (":value: 1\n:tolerance: 0\n:check: n == 2", "must give one number"),
+    "question loose-start": (f'{TRUE}\n:figure: fig-live\n:start: {{"seed": 2}}', "sets 'seed'"),
+    "answer off": (":value: 3\n:check: n", "its check gives 2,"),
+    "answer vague": (":value: 2.5\n:check: n + 0.5", "its prompt must say"),
+    "answer misrounded": (":value: 2.1\n:check: n + 0.04\n\nSo, to one decimal place?", "2.04,"),
+    "answer tight": (":value: 3\n:check: n\n\nSo, to within 1?", "not within 0.5 of 3"),
+    "answer nan": (":value: 2\n:check: float('nan')", "its check gives nan"),
+    "answer truth": (":value: 1\n:check: n == 2", "must give one number"),
 }
 
 
@@ -69,9 +73,35 @@ def test_a_malformed_question_is_refused(text, message):
         read_question(text)
 
 
-def test_a_percentage_is_of_the_value_unless_the_value_is_one():
-    assert read_tolerance("2%", "-50") == 1
-    assert read_tolerance("2%", "50%") == 0.02
+@pytest.mark.parametrize(
+    ("words", "value", "tolerance"),
+    [
+        ("to one\ndecimal place", "18.4", 0.05),
+        ("to two decimal places", "-1.10", 0.005),
+        ("to one decimal place", "98.2%", 0.0005),
+        ("to the nearest whole number", "27", 0.5),
+        ("to within 0.03", "0.333", 0.03),
+        ("to within 2%", "-50", 1),
+        ("to within 2 percentage points", "50%", 0.02),
+        ("how many", "25", 0),
+    ],
+)
+def test_the_prompt_sets_the_tolerance(words, value, tolerance):
+    assert read_tolerance(f"What, {words}?", value)[0] == pytest.approx(tolerance)
+
+
+@pytest.mark.parametrize(
+    ("words", "value", "message"),
+    [
+        ("to two decimal places", "0.866", "not written so"),
+        ("to within 2%", "50%", "percentage points"),
+        ("to within 1, and to one decimal place", "2.0", "more than one"),
+        ("to 2 d.p.", "0.87", "must say"),
+    ],
+)
+def test_a_value_that_disagrees_with_its_prompt_is_refused(words, value, message):
+    with pytest.raises(ValueError, match=message):
+        read_tolerance(words, value)
 
 
 def test_a_notebook_has_the_answers_only_in_folds():
@@ -79,6 +109,6 @@ def test_a_notebook_has_the_answers_only_in_folds():
     folded = [each for fold in blocks if fold.argument == "Answer" for each in fold.children]
     hidden = " ".join(block.text for block in folded)
     shown = " ".join(each.text for each in blocks if each.kind == "prose" and each not in folded)
-    for secret in ("**(b) Right.**", "Aardvarks", "0.607"):
+    for secret in ("**(b) Right.**", "Aardvarks", "0.61"):
         assert secret in hidden and secret not in shown
     assert "**(a)** widen" in shown

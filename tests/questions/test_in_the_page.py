@@ -45,6 +45,60 @@ def test_numbers_are_read_as_people_type_them(reader):
     assert marks == [True, True, True, False, False]
 
 
+def marks(page, call, wanted, texts):
+    """What a function of marking.js gives for each text, or its message."""
+    attempt = f"try {{ return marking.{call}(wanted, text); }} catch (e) {{ return e.message; }}"
+    script = f"([wanted, texts]) => {{ {MARKING} return texts.map(text => {{ {attempt} }}); }}"
+    return dict(zip(texts, page.evaluate(script, [wanted, list(texts)]), strict=True))
+
+
+def test_a_box_takes_a_name_and_its_own_unit_and_asks_about_either_separator(reader):
+    page = reader().page
+    alone = "does not belong. Type the number alone, in digits."
+    ppm = {"value": 320.5, "tolerance": 1, "units": ["ppm", "parts per million"]}
+    right = ["320.5 ppm", "320,5PPM", "c = 321 ppm.", "about 320 parts per million", "3.2e2ppm"]
+    cases = [
+        (ppm, dict.fromkeys(right, True) | {"330 ppm": False}),
+        (ppm, {f"320 {u}": f"This answer is in ppm, so “{u}” {alone}" for u in ("ppb", "%", "k")}),
+        (
+            {"value": 32, "tolerance": 0, "units": ["dimensions"]},
+            {"D = 32": True, "D≈32": True, "32 dimension": True, "D = 33": False},
+        ),
+        (
+            {"value": 1.1, "tolerance": 0.005},
+            {"μ(0.5) = 1.099": True, "110%": True, "1.234": False, "1.09": False}
+            | {"1.1 m": f"This answer has no unit, so “m” {alone}"}
+            | {"1,099": "Do you mean 1.0990 or 1099? Type it that way."},
+        ),
+        (
+            {"value": 25400, "tolerance": 2540},
+            dict.fromkeys(["25.400", "25,400"], "Do you mean 25.4 or 25400? Type it that way.")
+            | {"25 400": True, "25.4": False},
+        ),
+        (
+            {"value": 0.55, "tolerance": 0.02, "percent": True},
+            {"55 per cent": True, "0.55 percent": False},
+        ),
+    ]
+    for wanted, expected in cases:
+        assert marks(page, "isClose", wanted, expected) == expected
+    for message in marks(page, "isClose", ppm, ["c >= 320", "c = d = 320", "ppm"]).values():
+        assert message.startswith("That is not a number")
+
+
+def test_a_stored_number_keeps_its_mark_when_the_box_gets_stricter(reader):
+    visit = reader().open("book/one")
+    wanted = {"kind": "answers", "value": 25400, "tolerance": 100}
+    expected = {"25450": True, "26000": None, "25.400": None, "3": False, "many": False}
+    assert marks(visit.page, "isRight", wanted, expected) == expected
+    attempt = {"given": "0.603", "right": True, "time": 1}
+    record = json.dumps({"version": 1, "first": attempt, "last": attempt})
+    visit.page.evaluate("record => localStorage['gp-answer:mean'] = record", record)
+    form = visit.open("book/one").page.locator(".answer")
+    expect(form.get_by_role("textbox")).to_have_value("0.603")
+    expect(form.locator(".question-verdict")).to_have_text("Right, last time.")
+
+
 def test_a_choice_by_keyboard_gets_its_reply_moves_the_figure_and_is_remembered(reader):
     visit = reader().open("book/one")
     page, question = visit.page, visit.page.get_by_role("form", name="Double")

@@ -37,8 +37,8 @@ def items_of(text):
         if kind == "{question}":
             items["questions"][label] = {each.key: each.is_right for each in read_question(body)[1]}
         else:
-            value, tolerance = options["value"], options["tolerance"]
-            items["answers"][label] = [read_number(value), read_tolerance(tolerance, value)]
+            value = options["value"]
+            items["answers"][label] = [read_number(value), read_tolerance(body, value)[0]]
     shown = re.findall(r"^(?:\w+ = )?live\.(\w+)\(.*\)\n(?:\w+\n)?```", text, re.MULTILINE)
     return items | {"figures": shown}
 
@@ -69,7 +69,10 @@ def test_every_right_number_is_still_right(editions):
     then, now = editions
     for label in then["answers"].keys() & now["answers"].keys():
         value, tolerance = now["answers"][label]
-        assert abs(then["answers"][label][0] - value) <= tolerance, label
+        old_value, old_tolerance = then["answers"][label]
+        assert abs(old_value - value) <= tolerance + 1e-12, label
+        # marking.js lets a stored mark stand within a tenth of the value.
+        assert abs(old_value - value) + old_tolerance <= max(tolerance, abs(value) / 10), label
 
 
 def test_every_figure_that_a_link_can_name_is_still_on_its_page(editions):

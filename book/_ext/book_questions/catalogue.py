@@ -1,5 +1,6 @@
 """A list of the book's tasks, questions and answer boxes, for the progress and class pages."""
 
+import json
 from html import escape
 from typing import Any
 
@@ -38,8 +39,7 @@ def _item(node: nodes.Element) -> dict[str, Any] | None:
         item = {"kind": "questions", "name": data["data-question"], "right": data["data-right"]}
         item |= {"choices": choices, **_words(*_parts(node, "question-prompt"))}
     elif "data-answer" in data:
-        item = {"kind": "answers", "name": data["data-answer"], "percent": "data-percent" in data}
-        item |= {name: float(data[f"data-{name}"]) for name in ("value", "tolerance")}
+        item = {"kind": "answers", "name": data["data-answer"], **json.loads(data["data-wanted"])}
         item |= _words(*_exercise_title(node), *_parts(node, "question-prompt"))
     else:
         return None

@@ -18,6 +18,7 @@ from book_questions.source import Choice, read_number, read_question, read_toler
 
 BUTTON = '<button class="question-check">Check</button>'
 VERDICT = '<span class="question-verdict" role="status"></span>'
+CHECK_ERROR = 1e-6  # relative. A check may find an exact answer by finite differences.
 
 
 class Tag(nodes.General, nodes.Element):
@@ -86,7 +87,7 @@ class Checked(SphinxDirective):
 
 
 class Question(Checked):
-    option_spec: ClassVar = dict.fromkeys(["figure", "state", "check"], unchanged_required)
+    option_spec: ClassVar = dict.fromkeys(["figure", "start", "state", "check"], unchanged_required)
     needed: ClassVar = ["check"]
 
     def build(self) -> Tag:
@@ -109,20 +110,22 @@ class Question(Checked):
             root["html"]["data-question-figure"] = figure
             link = f'<a href="#{escape(nodes.make_id(figure))}">See it in the figure</a>'
             root += _raw(f'<p class="question-see" hidden>{link}</p>')
-        if "state" in self.options:
-            root["html"]["data-state"] = self._state()
+        states = {name: self._state(name) for name in ("start", "state") if name in self.options}
+        if loose := states.get("start", {}).keys() - states.get("state", {}).keys():
+            raise ValueError(f":start: sets {min(loose)!r}, so :state: must say where that ends")
+        root["html"] |= {f"data-{name}": json.dumps(state) for name, state in states.items()}
         summary = _raw("<summary>The answer, and every reply</summary>")
         replies = map(self._reply, self.choices)
         root += _tag("details", "dropdown question-answer no-search", summary, *replies)
         return root
 
-    def _state(self) -> str:
+    def _state(self, option: str) -> dict[str, Any]:
         if "figure" not in self.options:
-            raise ValueError(":state: needs a :figure:")
+            raise ValueError(f":{option}: needs a :figure:")
         try:
-            return json.dumps(json.loads(self.options["state"]) | {})
+            return json.loads(self.options[option]) | {}
         except (TypeError, ValueError):
-            raise ValueError(':state: must be a JSON object, like {"lengthscale": 2}') from None
+            raise ValueError(f':{option}: must be a JSON object, like {{"seed": 2}}') from None
 
     def _words(self, choice: Choice) -> Tag:
         words, messages = self.state.inline_text(choice.text, self.lineno + choice.line)
@@ -154,23 +157,24 @@ class Question(Checked):
 
 
 class Answer(Checked):
-    option_spec: ClassVar = dict.fromkeys(["value", "tolerance", "check"], unchanged_required)
-    needed: ClassVar = ["value", "tolerance", "check"]
+    option_spec: ClassVar = dict.fromkeys(["value", "unit", "check"], unchanged_required)
+    needed: ClassVar = ["value", "check"]
 
     def build(self) -> Tag:
-        self.value = read_number(self.options["value"])
-        self.tolerance = read_tolerance(self.options["tolerance"], self.options["value"])
         if not (prompt := "\n".join(self.content).strip()):
             raise ValueError("say in its body which number is wanted")
-        root = _tag("form", "answer", data_value=self.value, data_tolerance=self.tolerance)
+        self.value = read_number(self.options["value"])
+        self.tolerance, self.is_rounded = read_tolerance(prompt, self.options["value"])
+        percent = self.options["value"].endswith("%")
+        units = [unit.strip() for unit in self.options.get("unit", "").split(",") if unit]
+        wanted = {"value": self.value, "tolerance": self.tolerance, "percent": percent}
+        root = _tag("form", "answer", data_wanted=json.dumps(wanted | {"units": units}))
         # Not a number field, nor a phone's number pad: they refuse commas, signs or fractions.
         box = (
             f'<input type="text" name="number" aria-labelledby="{self.label}-prompt" '
             'maxlength="40" autocapitalize="off" spellcheck="false" placeholder="A number">'
         )
-        if self.options["value"].endswith("%"):
-            root["html"]["data-percent"] = ""
-            box += "%"
+        box += "%" if percent else escape("".join(units[:1]))
         root += self.prompt(prompt)
         root += _raw(f'<div class="question-buttons">{box}{BUTTON}{VERDICT}</div>')
         return root
@@ -178,10 +182,11 @@ class Answer(Checked):
     def verify(self, result: Any) -> None:
         if type(result) not in (int, float):
             raise ValueError(f"its check must give one number, not {result!r:.200}")
-        # Half, so that the exact answer is well inside what the page accepts.
-        if not abs(result - self.value) <= self.tolerance / 2 + 1e-9 * abs(self.value):
+        # An estimate must leave the reader's own estimate some room.
+        allowed = self.tolerance if self.is_rounded else self.tolerance / 2
+        if not abs(result - self.value) <= max(allowed, CHECK_ERROR * abs(self.value)):
             raise ValueError(
-                f"its check gives {result:.6g}, which is not within half the tolerance "
+                f"its check gives {result:.6g}, which is not within {allowed:.3g} "
                 f"of {self.options['value']}"
             )
 

@@ -8,6 +8,11 @@ from string import ascii_lowercase
 from textwrap import dedent
 
 CHOICE = re.compile(r"^- \[([ x])\] +(.*)\n?", re.MULTILINE)
+PLACES = ["one", "two", "three", "four", "five", "six"]
+PRECISION = re.compile(
+    rf"to (?P<places>{'|'.join(PLACES)}) decimal places?|the nearest whole number"
+    r"|to within (?P<amount>\d+(?:\.\d+)?)(?P<measure>%| percentage point)?"
+)
 
 
 @dataclass(frozen=True)
@@ -56,17 +61,29 @@ def read_number(text: str) -> float:
     return number
 
 
-def read_tolerance(tolerance: str, value: str) -> float:
-    """How far from the value a right answer may be.
-
-    A percentage is a share of the value, unless the value is itself a percentage.
-    """
-    is_relative = tolerance.endswith("%") and not value.endswith("%")
-    if value.endswith("%") and not tolerance.endswith("%"):
-        raise ValueError("the value is a percentage, so the tolerance must be one too")
-    if (distance := read_number(tolerance)) < 0:
-        raise ValueError("the tolerance cannot be negative")
-    return distance * (abs(read_number(value)) if is_relative else 1)
+def read_tolerance(prompt: str, value: str) -> tuple[float, bool]:
+    """How far from the value the prompt lets an answer be, and whether it asks for rounding."""
+    number, is_percentage = read_number(value), value.endswith("%")
+    stated = list(PRECISION.finditer(" ".join(prompt.split())))
+    if len(stated) > 1:
+        raise ValueError("its prompt states more than one precision")
+    if not stated:
+        if is_percentage or not number.is_integer():
+            raise ValueError(
+                "unless the answer is a whole number, its prompt must say 'to two decimal places', "
+                "'the nearest whole number' or 'to within' some amount"
+            )
+        return 0.0, False
+    places, amount, measure = stated[0].group("places", "amount", "measure")
+    if amount:
+        if is_percentage != (measure == " percentage point"):
+            raise ValueError("a percentage, and only that, is asked for within percentage points")
+        share = {None: 1, "%": abs(number) / 100, " percentage point": 1 / 100}[measure]
+        return float(amount) * share, False
+    decimals = PLACES.index(places) + 1 if places else 0
+    if not re.fullmatch(r"-?\d+" + (rf"\.\d{{{decimals}}}" if decimals else "") + "%?", value):
+        raise ValueError(f"its prompt says {stated[0][0]!r}, and {value} is not written so")
+    return 0.5 / 10 ** (decimals + 2 * is_percentage), True
 
 
 def title(options: dict[str, str]) -> str:

@@ -43,7 +43,6 @@ export default function setup(figure) {
       x: { label: "input x", domain: [0, 1] },
       y: { label: "variance v(x)", domain: [0, 1.05], ticks: [0, 0.5, 1] },
       height: 100,
-      lectureSpan: 6,
     });
   const yours = variancePanel("Your points");
   const rival = variancePanel("The greedy rule’s points, in order");

@@ -102,6 +102,7 @@ export default function setup(figure) {
   });
   const { limit } = figure.specs.points;
   const seen = keepScoreFair(figure);
+  figure.onReset(({ seed }) => ({ seed }));
 
   function evaluate(at) {
     const { points } = figure.state;

@@ -58,8 +58,9 @@ export default function setup(figure) {
     x,
     y: { label: "f(x)", domain: [-3.4, 3.4] },
     height: 190,
+    lectureSpan: 6,
   });
-  const lower = { narrowSpan: 6, height: 120 };
+  const lower = { narrowSpan: 6, lectureSpan: 3, height: 120 };
   const curve = figure.panel({
     title: `Covariance with f(${ANCHOR})`,
     x,

@@ -3,6 +3,16 @@
 from gpcore.live.figure import LiveFigure
 from gpcore.live.traits import Choice, Seed, Slider
 
+KERNEL_NAMES = {
+    "rbf": "RBF",
+    "matern52": "Matérn 5/2",
+    "matern32": "Matérn 3/2",
+    "matern12": "Matérn 1/2",
+    "rational_quadratic": "Rational quadratic",
+    "periodic": "Periodic",
+    "linear": "Linear",
+}
+
 
 class KernelGallery(LiveFigure):
     """The same random draws turned into sample paths by nine kernels."""
@@ -17,17 +27,7 @@ class KernelGallery(LiveFigure):
 
     kernel = Choice(
         "rbf",
-        {
-            "rbf": "RBF",
-            "matern52": "Matérn 5/2",
-            "matern32": "Matérn 3/2",
-            "matern12": "Matérn 1/2",
-            "rational_quadratic": "Rational quadratic",
-            "periodic": "Periodic",
-            "linear": "Linear",
-            "sum": "RBF + periodic",
-            "product": "RBF × periodic",
-        },
+        KERNEL_NAMES | {"sum": "RBF + periodic", "product": "RBF × periodic"},
         label="Kernel",
     )
     lengthscale = Slider(1.0, 0.4, 4.0, label="Lengthscale ℓ", log=True)

@@ -56,8 +56,8 @@ export default function setup(figure) {
   const { side, heights } = figure.data;
   const axis = (label) => ({ label, domain: [0, side], ticks: [0, side / 2, side] });
   const map = (title, layout) =>
-    figure.panel({ title, x: axis("km east"), y: axis("km north"), square: true, lectureSpan: 4, ...layout });
-  const predicted = map("Posterior mean", { height: 270 });
+    figure.panel({ title, x: axis("km east"), y: axis("km north"), square: true, lectureSpan: 5, ...layout });
+  const predicted = map("Posterior mean", { height: 270, lectureSpan: 7, lectureTall: true });
   const stdPanel = map("Standard deviation", { span: 6, narrowSpan: 6, height: 170 });
   const real = map("The real ground", { span: 6, narrowSpan: 6, height: 170 });
   editablePoints(figure, predicted, "points", { label: "surveyed", alsoOn: [stdPanel, real] });

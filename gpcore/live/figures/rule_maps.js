@@ -83,8 +83,8 @@ const mark = (panel, [x1, x2], style) => panel.points([x1], [x2], style);
 
 export default function setup(figure) {
   const map = (title, layout) =>
-    figure.panel({ title, ...AXES, square: true, lectureSpan: 4, ...layout });
-  const choice = map("", { height: 270 });
+    figure.panel({ title, ...AXES, square: true, lectureSpan: 5, ...layout });
+  const choice = map("", { height: 270, lectureSpan: 7, lectureTall: true });
   const [means, stds] = ["Mean", "Standard deviation"].map((title) =>
     map(title, { span: 6, narrowSpan: 6, height: 170 }),
   );

@@ -19,6 +19,7 @@ export default function setup(figure) {
     x: { label: "intercept w_{0}", domain: [-3, 3] },
     y: { label: "slope w_{1}", domain: [-3, 3] },
     span: 5,
+    lectureSpan: 6,
     height: 230,
     square: true,
   });
@@ -27,6 +28,7 @@ export default function setup(figure) {
     x: { label: "input x", domain: [-2, 2] },
     y: { label: "f(x)", domain: [-4, 4] },
     span: 7,
+    lectureSpan: 6,
     height: 230,
   });
   handle(figure, weights, { x: "intercept", y: "slope", label: "Your line" });

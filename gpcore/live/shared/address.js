@@ -1,7 +1,8 @@
 // A figure's part of the page's address: ?Name={"trait":value}. It is there exactly when the
 // figure is not at its start, so that links, Back and reload all find the figure as it was left.
 // A figure that can hold the reader's own data writes #Name={...} instead, which no server is sent.
-// While a figure is in the lecture view, the address also holds ?lecture=Name.
+// While a figure is in the lecture view, the address also holds ?lecture=Name, and the label of
+// the question that is being put as &question=label.
 
 import { constrain } from "./state.js";
 
@@ -28,6 +29,14 @@ function figureKeys() {
   );
 }
 
+function unlessSandboxed(change) {
+  try {
+    change();
+  } catch {
+    // A page in a sandbox, such as a notebook's preview, may not change its address.
+  }
+}
+
 export class Address {
   #key;
   #found;
@@ -42,8 +51,20 @@ export class Address {
     const first = given.find((parameter) => [...keys.values()].some((key) => names(parameter, key)));
     /** Whether the address names this figure before any other. */
     this.isFirst = Boolean(first) && first === this.#found;
-    /** Whether the address asks for this figure in the lecture view. */
-    this.isLecture = parameters().get("lecture") === this.#key;
+  }
+
+  /** Whether the address asks for this figure in the lecture view. */
+  get isLecture() {
+    return parameters().get("lecture") === this.#key;
+  }
+
+  get question() {
+    return parameters().get("question");
+  }
+
+  /** Whether the page was opened with a state for this figure. */
+  get hasState() {
+    return Boolean(this.#found);
   }
 
   /** Whether the part after # is this figure's, and so names no section. */
@@ -66,11 +87,20 @@ export class Address {
     if (!this.#timer) this.#flush();
   }
 
-  /** Says in the address whether this figure is in the lecture view. */
-  writeLecture(isOpen) {
+  /** Gives the lecture view an entry of its own in the history, so that Back leaves it. The entry keeps `state`. */
+  enterLecture(state) {
     const url = new URL(location.href);
-    if (isOpen) url.searchParams.set("lecture", this.#key);
-    else url.searchParams.delete("lecture");
+    url.searchParams.set("lecture", this.#key);
+    unlessSandboxed(() => history.pushState(state, "", url));
+  }
+
+  /** Sets the parameters of the lecture view, and takes out those that have no value. */
+  writeLecture(values) {
+    const url = new URL(location.href);
+    for (const [name, value] of Object.entries(values)) {
+      if (value) url.searchParams.set(name, value);
+      else url.searchParams.delete(name);
+    }
     this.#replace(url);
   }
 
@@ -104,11 +134,6 @@ export class Address {
   }
 
   #replace(url) {
-    if (url.href === location.href) return;
-    try {
-      history.replaceState(history.state, "", url);
-    } catch {
-      // A page in a sandbox, such as a notebook's preview, may not change its address.
-    }
+    if (url.href !== location.href) unlessSandboxed(() => history.replaceState(history.state, "", url));
   }
 }

@@ -1,7 +1,7 @@
 // A field that shows a number whole, and takes a typed one.
 
 import { html, plainText } from "./dom.js";
-import { typedNumber } from "./numbers.js";
+import { AmbiguousNumber, readNumber } from "./numbers.js";
 import { formatNumber, significant } from "./scales.js";
 
 export function fieldText(value, digits = 6) {
@@ -33,10 +33,16 @@ export function numberField(spec, set, say, characters = 5) {
 
   function takeTyped() {
     if (input.value === shown) return;
-    const value = typedNumber(input.value);
-    if (Number.isFinite(value)) set(value);
-    const allowed = value >= spec.low && value <= spec.high && !(spec.integer && (value - spec.low) % (spec.step ?? 1));
-    if (!allowed) say(limitsText(spec));
+    try {
+      // Only a count's limits say how large it is likely to be.
+      const value = readNumber(input.value, spec.integer ? spec.high : 0);
+      set(value);
+      const allowed = value >= spec.low && value <= spec.high && !(spec.integer && (value - spec.low) % (spec.step ?? 1));
+      if (!allowed) say(limitsText(spec));
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      say(error instanceof AmbiguousNumber ? error.message : limitsText(spec));
+    }
     input.value = shown;
   }
   input.addEventListener("focus", () => input.select());

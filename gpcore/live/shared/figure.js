@@ -67,7 +67,8 @@ export class Figure {
     setAttributes(root, { "data-figure": config.name, role: "group", "aria-label": "Live figure" });
     root.classList.add("gp-figure");
     const description = html("p", { class: "gp-description gp-unseen" }, config.description);
-    const parts = [this.#inputs, this.#message, this.#grid, this.#readouts, this.#note, this.fields, this.footer];
+    const results = html("div", { class: "gp-results" }, this.#readouts, this.#note);
+    const parts = [this.#inputs, this.#message, this.#grid, results, this.fields, this.footer];
     root.replaceChildren(description, ...parts);
 
     this.#addControls();
@@ -105,8 +106,7 @@ export class Figure {
       this.footer.append(setAttributes(makeButton(label, next), { "data-trait": name }));
     }
     const reset = () => {
-      this.#resetters.forEach((listener) => listener());
-      this.set(this.start);
+      this.set(Object.assign({ ...this.start }, ...this.#resetters.map((listener) => listener(this.state))));
     };
     this.footer.append(makeButton("Reset", reset), this.menu.element);
     this.footer.after(this.#status);
@@ -174,7 +174,7 @@ export class Figure {
     }
   }
 
-  /** Calls `listener` when the reader presses Reset. */
+  /** Calls `listener(state)` when the reader presses Reset. It may return values for Reset to keep. */
   onReset(listener) {
     this.#resetters.push(listener);
   }

@@ -8,6 +8,7 @@ import { formatTicks, makeScale, ticksOf } from "./scales.js";
 
 const NARROW = 540; // pixels, as in figure.css
 const STACKED_HEIGHT = 180;
+const TALL = 1.6; // the factor on the height of a panel that the lecture view sets beside two others
 
 export class Frame {
   #options;
@@ -26,10 +27,11 @@ export class Frame {
   #stacks;
   #colours = new Map();
   #tallest = Infinity;
+  #growth = 1;
   /** A factor on the height, by which the lecture view fills the screen. */
   stretch = 1;
 
-  constructor({ span = 12, narrowSpan = 12, lectureSpan = span, ...options }) {
+  constructor({ span = 12, narrowSpan = 12, lectureSpan = span, lectureTall = false, ...options }) {
     this.#options = { title: "", height: 200, left: 44, ...options };
     this.#stacks = span < 12 && narrowSpan === 12;
     const clipPath = svg("clipPath", { id: this.#clipId }, this.#clip);
@@ -37,7 +39,8 @@ export class Frame {
     this.#svg = svg("svg", { "aria-hidden": true }, clipPath, this.#grid, axes, this.#marks.element);
     this.plot = html("div", { class: "gp-plot" }, this.#svg);
     const style = `--span: ${span}; --narrow-span: ${narrowSpan}; --lecture-span: ${lectureSpan}`;
-    this.element = html("div", { class: "gp-panel", style }, this.#title, this.plot, this.#legend.element);
+    const shape = lectureTall ? "tall" : lectureSpan === 12 ? "wide" : "";
+    this.element = html("div", { class: "gp-panel", style, "data-lecture": shape }, this.#title, this.plot, this.#legend.element);
   }
 
   get title() {
@@ -58,6 +61,7 @@ export class Frame {
     // Panels that a phone puts one above another are lower, so that two fit its screen.
     const narrow = this.element.parentElement.clientWidth < NARROW;
     this.#tallest = narrow && this.#stacks ? STACKED_HEIGHT : Infinity;
+    this.#growth = !narrow && this.element.matches('.gp-lecture [data-lecture="tall"]') ? TALL : 1;
     this.#layOut();
     return this.#width !== previous;
   }
@@ -65,7 +69,7 @@ export class Frame {
   #layOut() {
     const { x, y, square, ...wanted } = this.#options;
     const room = this.#width - wanted.left - 12;
-    const tallest = Math.round(this.stretch * Math.min(wanted.height, this.#tallest));
+    const tallest = Math.round(this.stretch * this.#growth * Math.min(wanted.height, this.#tallest));
     const height = Math.min(tallest, square ? room : Infinity);
     const width = square ? height : room;
     const left = wanted.left + Math.round((room - width) / 2);

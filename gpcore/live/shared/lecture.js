@@ -1,14 +1,16 @@
 // The lecture view: a figure fills the screen in large type, beside the page's questions about it.
-// The figure and the questions are moved into a modal dialog and back, so they keep their state.
+// The figure and the questions are moved into a modal dialog and back.
 
-import { clamp } from "./arrays.js";
 import { makeButton } from "./controls.js";
 import { html } from "./dom.js";
+import { isReadersOwn, questionsAbout, showStart } from "./questions.js";
 
-// The figure is laid out on a stage of at least this many pixels, which is enlarged to the screen.
-const STAGE = { height: 500, width: 620, questionWidth: 320 };
-const STRETCH = [0.8, 2.5]; // the least and the most by which the panels' heights are multiplied
-const SPARE = 24; // pixels for a note that appears later
+// The figure is laid out on a stage of at least this many pixels, which is enlarged to its pane.
+const STAGE = { height: 480, width: 544 };
+const MOST_STRETCH = 2.5;
+const SPARE = 16; // pixels for a note that appears later
+const SMALLEST_TYPE = 15; // pixels, of a question
+const LINES = 30; // a question's largest type is this fraction of the screen's height
 
 /** Moves elements into `parent`, and returns the function that puts them back. */
 function borrow(elements, parent) {
@@ -17,87 +19,114 @@ function borrow(elements, parent) {
   return () => places.forEach((place, i) => place.replaceWith(elements[i]));
 }
 
-/** Shows the questions in `column` one at a time, and returns the function that gives them back. */
-function showQuestions(questions, column) {
-  const giveBack = borrow(questions, column);
-  let shown = 0;
-  const show = () => questions.forEach((question, i) => question.classList.toggle("gp-waiting", i !== shown));
-  const next = () => {
-    shown = (shown + 1) % questions.length;
-    show();
-  };
-  show();
-  if (questions.length > 1) column.append(makeButton("Next question", next));
-  return () => {
-    questions.forEach((question) => question.classList.remove("gp-waiting"));
-    giveBack();
-  };
-}
-
-/** Enlarges the stage as far as leaves the panels their shape, and stretches them to fill it. */
-function fit({ screen, stage, main }, root, hasQuestions) {
-  const { clientWidth: width, clientHeight: height } = screen;
-  const beside = hasQuestions && width > Math.max(height, 700);
-  stage.classList.toggle("gp-beside", beside);
-  let zoom = Math.min(height / STAGE.height, width / (STAGE.width + beside * STAGE.questionWidth));
-  for (; ; zoom *= 0.93) {
-    zoom = Math.max(zoom, 1);
-    stage.style.cssText = `width: ${width / zoom}px; height: ${height / zoom}px; scale: ${zoom}`;
-    const heightAt = (factor) => {
-      root.figure.stretch(factor);
-      return root.offsetHeight;
-    };
-    const room = main.clientHeight - SPARE;
-    // The height rises with the stretch, but not in proportion, since a map stays square.
-    let [low, high] = STRETCH;
-    if (heightAt(low) > room && zoom > 1) continue;
-    while (high - low > 0.06) {
-      const middle = (low + high) / 2;
-      [low, high] = heightAt(middle) > room ? [low, middle] : [middle, high];
-    }
-    return root.figure.stretch(clamp(low, zoom > 1 ? 0 : 1, hasQuestions && !beside ? 1 : Infinity));
+/** The largest value from `low` to `high`, to within `step`, that `fits`; or failing that, `low`. */
+function largest(low, high, step, fits) {
+  while (high - low > step) {
+    const middle = (low + high) / 2;
+    [low, high] = fits(middle) ? [middle, high] : [low, middle];
   }
+  return low;
 }
 
-/** Opens the view. `onClose` is called once all is back in its place. */
-export function openLecture(root, onClose) {
-  const holder = root.closest("figure");
-  const title = holder?.querySelector("figcaption strong")?.cloneNode(true) ?? "Lecture view";
-  const questions = [...document.querySelectorAll("[data-question-figure]")].filter(
-    ({ dataset }) => dataset.questionFigure === holder?.id,
-  );
+/** Enlarges the stage as far as leaves no panel lower than on the page, and stretches the panels to fill it. */
+function fitFigure(pane, stage, root) {
+  stage.style.cssText = "width: 100%; height: 0; overflow: clip"; // so that no scroll bar narrows the pane
+  const { clientWidth: width, clientHeight: height } = pane;
+  let zoom = Math.max(Math.min(height / STAGE.height, width / STAGE.width), 1);
+  const fits = (stretch) => {
+    stage.style.width = `${Math.floor(width / zoom)}px`;
+    root.figure.stretch(stretch);
+    return root.offsetHeight + SPARE <= height / zoom;
+  };
+  while (!fits(1 / zoom) && zoom > 1) zoom = Math.max(0.95 * zoom, 1);
+  // The height rises with the stretch, but not in proportion, since a map stays square.
+  fits(largest(1 / zoom, MOST_STRETCH, 0.06, fits));
+  stage.style.cssText = `width: ${stage.style.width}; scale: ${zoom}`;
+}
+
+/** Gives the question the largest type in which it fits its column. It keeps room for its own replies. */
+function fitQuestion(column) {
+  const fits = (size) => {
+    column.style.fontSize = `${size}px`;
+    return column.scrollHeight <= column.clientHeight;
+  };
+  fits(largest(SMALLEST_TYPE, innerHeight / LINES, 0.25, fits));
+}
+
+/**
+ * Opens the view at the question whose label is `first`, and returns the dialog. With `keepState`,
+ * the figure stays as it is until the next question. `onQuestion` gets each question's label as it
+ * is put, and `onClose` is called once all is back in its place.
+ */
+export function openLecture(root, { first, keepState, onQuestion, onClose }) {
+  const title = root.closest("figure")?.querySelector("figcaption strong")?.cloneNode(true) ?? "Lecture view";
+  const questions = questionsAbout(root);
+  let shown = Math.max(questions.findIndex(({ dataset }) => dataset.question === first), 0);
+  const next = makeButton("Next question", () => {
+    shown = (shown + 1) % questions.length;
+    putQuestion();
+    showStart(root, questions[shown]);
+    fit();
+    column.scrollIntoView({ block: "nearest" });
+  });
   const closer = makeButton("Close", () => dialog.close());
+  const buttons = html("div", {}, questions.length > 1 ? next : "", closer);
+  const heading = html("div", { class: "gp-heading" }, html("span", {}, title), buttons);
+  const stage = html("div", { class: "gp-stage" });
+  const pane = html("div", { class: "gp-pane" }, stage);
   const column = html("div", { class: "gp-questions" });
-  const main = html("div", { class: "gp-main" });
-  const stage = html("div", { class: "gp-stage" }, html("div", { class: "gp-heading" }, html("span", {}, title), closer), main);
-  const screen = html("div", { class: "gp-screen" }, stage); // a dialog itself may not go full screen
+  const main = html("div", { class: "gp-main" }, pane, questions.length ? column : "");
+  const screen = html("div", { class: "gp-screen" }, heading, main); // a dialog itself may not go full screen
   const dialog = html("dialog", { class: "gp-lecture", "aria-label": "Lecture view" }, screen);
 
+  function putQuestion() {
+    questions.forEach((question, i) => question.classList.toggle("gp-waiting", i !== shown));
+    questions[shown].reset();
+    onQuestion(questions[shown].dataset.question);
+  }
+
+  function fit() {
+    if (!dialog.open) return;
+    if (getComputedStyle(main).display === "contents") {
+      fitFigure(pane, stage, root);
+      fitQuestion(column);
+    } else {
+      // On a phone the question is below the figure, and both scroll.
+      stage.style.cssText = column.style.cssText = "";
+      root.figure.stretch(1);
+    }
+  }
+
   const page = document.documentElement;
-  const { top } = root.getBoundingClientRect();
   const { overflow } = page.style;
   root.before(dialog);
-  const givers = [borrow([root], main), showQuestions(questions, column)];
-  if (questions.length) main.append(column);
+  const givers = [borrow([root], stage), borrow(questions, column)];
   page.style.overflow = "hidden";
   dialog.showModal();
   closer.focus();
+  if (questions.length) {
+    putQuestion();
+    // A lecturer may have set the figure up, but an answer left in it would spoil the question.
+    if (!keepState && !isReadersOwn(root)) showStart(root, questions[shown]);
+  }
 
-  const refit = () => dialog.open && fit({ screen, stage, main }, root, questions.length > 0);
-  const resize = new ResizeObserver(() => requestAnimationFrame(refit));
+  const resize = new ResizeObserver(() => requestAnimationFrame(fit));
   resize.observe(screen);
-  document.fonts.ready.then(refit);
+  document.fonts.ready.then(fit);
+  // An answer can bring the figure more lines of legend or note than were spared.
+  dialog.addEventListener("submit", () => pane.scrollHeight > pane.clientHeight && fit());
   // An iPhone has no full screen, and a link may not ask for it. The dialog then fills the window.
   screen.requestFullscreen?.().catch(() => {});
   screen.addEventListener("fullscreenchange", () => document.fullscreenElement || dialog.close());
 
   dialog.addEventListener("close", () => {
     resize.disconnect();
+    questions.forEach((question) => question.classList.remove("gp-waiting"));
     givers.forEach((giveBack) => giveBack());
     dialog.remove();
     page.style.overflow = overflow;
     root.figure.stretch(1);
-    scrollBy({ top: root.getBoundingClientRect().top - top, behavior: "instant" });
     onClose();
   });
+  return dialog;
 }

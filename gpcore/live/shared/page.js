@@ -30,6 +30,39 @@ function linkPlayground(figure, { inPlayground }) {
   figure.menu.addLink("Open in the playground", () => `${page.href}#${new URLSearchParams({ Playground: state() })}`);
 }
 
+/** Keeps the lecture view open exactly while the address asks for it. */
+function offerLecture(root, address) {
+  const { menu } = root.figure;
+  let dialog;
+  function open(keepState) {
+    // How far down the screen the figure was, if the reader came from the page and not by a link.
+    const top = history.state?.figureTop;
+    const scrollBack = () => {
+      if (top === undefined) root.scrollIntoView({ block: "start", behavior: "instant" });
+      else scrollBy({ top: root.getBoundingClientRect().top - top, behavior: "instant" });
+    };
+    const onClose = () => {
+      dialog = undefined;
+      menu.button.focus({ preventScroll: true });
+      scrollBack();
+      if (!address.isLecture) return;
+      if (history.state?.figureTop === undefined) return address.writeLecture({ lecture: null, question: null });
+      // Going back brings the browser's own idea of the place, which a reload may have outdated.
+      addEventListener("popstate", () => requestAnimationFrame(scrollBack), { once: true });
+      history.back();
+    };
+    const onQuestion = (question) => address.writeLecture({ question });
+    dialog = openLecture(root, { first: address.question, keepState, onQuestion, onClose });
+  }
+  const present = () => {
+    address.enterLecture({ figureTop: root.getBoundingClientRect().top });
+    open(false);
+  };
+  menu.add("Lecture view", present).classList.add("gp-present");
+  addEventListener("popstate", () => (address.isLecture ? dialog || open(false) : dialog?.close()));
+  if (address.isLecture) open(address.hasState);
+}
+
 export function mountOnPage(root, module, config) {
   const address = new Address(root, config.isPrivate);
   const state = stateIn(address, config);
@@ -40,21 +73,13 @@ export function mountOnPage(root, module, config) {
   figure.menu.add("Copy link", async () => {
     figure.report((await copyText(address.link(figure.state))) ? "Link copied." : "The link is in the address bar.");
   });
-  figure.menu.add("Lecture view", present).classList.add("gp-present");
+  offerLecture(root, address);
   linkPlayground(figure, module);
-  function present() {
-    address.writeLecture(true);
-    openLecture(root, () => {
-      address.writeLecture(false);
-      figure.menu.button.focus();
-    });
-  }
   if (!state) figure.say("The link was cut short or altered, so this is the figure’s starting state.");
 
   // After Back or a reload, the browser returns to where the reader was.
   const followed = performance.getEntriesByType("navigation")[0]?.type === "navigate";
   if ((address.isFirst || address.isLecture) && followed && (!location.hash || address.hasFragment)) openAt(root);
-  if (address.isLecture) present();
   // Other figures have yet to read the address. And Back within the page brings an old one.
   addEventListener("pageshow", save);
   addEventListener("popstate", () => {

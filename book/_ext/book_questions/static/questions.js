@@ -1,7 +1,9 @@
 // The questions and answer boxes of a page.
 
+import { makeButton } from "../../../../gpcore/live/shared/controls.js";
 import { html } from "../../../../gpcore/live/shared/dom.js";
-import { isClose } from "./marking.js";
+import { isReadersOwn, showAnswer, showStart } from "../../../../gpcore/live/shared/questions.js";
+import { isClose, isRight } from "./marking.js";
 import { readRecord, recordAttempt, storageWarning } from "./records.js";
 
 const PAUSE = 1000; // milliseconds for which a figure shows its start, before it shows the answer
@@ -27,31 +29,64 @@ function onSubmit(form, action) {
   });
 }
 
+/** Whether the reader has placed points in a figure, which is work that a question must not wipe out. */
+function hasReadersPoints(root) {
+  const names = Object.values(root.figure.specs).filter(({ kind }) => kind === "points").map(({ name }) => name);
+  return isReadersOwn(root, names);
+}
+
+/** Puts a link back to the question under the figure, and a button for the points that an answer will replace. */
+function offerWayBack(form, root) {
+  const back = html("a", { href: `#${form.id}` }, "Back to the question");
+  const way = html("p", { class: "question-back" }, back);
+  back.addEventListener("click", (event) => {
+    way.remove();
+    scrollWithinLecture(event, form);
+  });
+  if (hasReadersPoints(root)) {
+    const { state } = root.figure;
+    way.append(makeButton("Bring back my points", () => root.figure.set(state)));
+  }
+  root.closest("figure").querySelector(".question-back")?.remove();
+  root.after(way);
+}
+
+/** The lecture view has one entry in the history, to which a link must not add. */
+function scrollWithinLecture(event, target) {
+  if (!target.closest("dialog")) return;
+  event.preventDefault();
+  target.scrollIntoView();
+}
+
 /** Returns a function that moves the question's figure to the state that shows the answer. */
 function linkFigure(form) {
   const see = form.querySelector(".question-see");
   if (!see) return () => {};
   const link = see.firstElementChild;
-  const frame = document.getElementById(link.hash.slice(1));
-  const move = (state) => {
-    const { figure } = frame.querySelector(".gp-figure");
-    if (form.dataset.state) figure.set({ ...figure.start, ...state });
-  };
-  const show = () => move(JSON.parse(form.dataset.state ?? "{}"));
-  const back = html("a", { href: `#${form.id}` }, "Back to the question");
-  const way = html("p", { class: "question-back" }, back);
-  back.addEventListener("click", () => way.remove());
+  const root = document.getElementById(link.hash.slice(1)).querySelector(".gp-figure");
   // A reader who could not see the figure change has it played again.
-  link.addEventListener("click", () => {
-    frame.querySelector(".question-back")?.remove();
-    frame.querySelector(".gp-figure").after(way);
-    move({});
-    setTimeout(show, PAUSE);
+  link.addEventListener("click", (event) => {
+    offerWayBack(form, root);
+    scrollWithinLecture(event, root);
+    if (!form.dataset.state) return;
+    showStart(root, form);
+    setTimeout(() => showAnswer(root, form), PAUSE);
   });
+  form.addEventListener("reset", () => (see.hidden = true));
   return () => {
     see.hidden = false;
-    show();
+    if (form.dataset.state && (form.closest("dialog") || !hasReadersPoints(root))) showAnswer(root, form);
   };
+}
+
+/** Lays an unseen copy of each reply under the one that is shown, so that the lecture view leaves room for any. */
+function keepRoom(form, reply) {
+  const copies = [...form.querySelectorAll("[data-reply]")].map((each) =>
+    html("div", { class: "question-unseen" }, ...each.cloneNode(true).children),
+  );
+  const room = html("div", { class: "question-room" }, ...copies);
+  reply.replaceWith(room);
+  room.prepend(reply);
 }
 
 function startQuestion(form) {
@@ -59,9 +94,16 @@ function startQuestion(form) {
   const { choice } = form.elements;
   const reply = form.querySelector(".question-reply");
   const showFigure = linkFigure(form);
-  form.addEventListener("change", () => {
+  const clear = () => {
     say(form, "");
     reply.replaceChildren();
+  };
+  form.addEventListener("change", clear);
+  // The lecture view resets a question as it puts it.
+  form.addEventListener("reset", () => keepRoom(form, reply), { once: true });
+  form.addEventListener("reset", () => {
+    clear();
+    form.querySelector("details").open = false;
   });
   onSubmit(form, () => {
     if (!choice.value) return say(form, "Choose one first.");
@@ -75,23 +117,22 @@ function startQuestion(form) {
 }
 
 function startAnswer(form) {
-  const { answer: name, value, tolerance, percent } = form.dataset;
-  const wanted = { value: Number(value), tolerance: Number(tolerance), percent: percent !== undefined };
+  const { answer: name, wanted: json } = form.dataset;
+  const wanted = JSON.parse(json);
   const box = form.elements.number;
-  const mark = (then) => {
+  box.addEventListener("input", () => say(form, ""));
+  onSubmit(form, () => {
     try {
-      then(isClose(wanted, box.value));
+      commit(form, "answers", name, box.value, isClose(wanted, box.value));
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       say(form, error.message);
     }
-  };
-  box.addEventListener("input", () => say(form, ""));
-  onSubmit(form, () => mark((right) => commit(form, "answers", name, box.value, right)));
+  });
   const last = readRecord("answers", name)?.last;
   if (!last) return;
   box.value = last.given;
-  mark((right) => recall(form, right));
+  recall(form, isRight(wanted, last.given) ?? last.right);
 }
 
 export function start() {

@@ -9,6 +9,7 @@ import numpy as np
 from gpcore.kernels import RBF, Kernel, Linear, Matern, Periodic, RationalQuadratic
 from gpcore.kernels.base import Product, Sum
 from gpcore.live.figure import LiveFigure
+from gpcore.live.figures.kernel_gallery import KERNEL_NAMES
 from gpcore.live.figures.kernel_workbench import KernelWorkbench
 from gpcore.live.figures.likelihood_surface import observations
 from gpcore.live.figures.mauna_loa import FORECASTS
@@ -27,15 +28,6 @@ from gpcore.live.traits import (
 
 _LARGEST = 1e40  # of a coordinate. The sliders' own limits follow the axes.
 _START = [(0.8, -0.9), (1.6, 0.3), (2.3, 1.2), (3.1, 0.9), (4.4, -0.4), (5, -0.2), (7.4, 1.1)]
-_KINDS = {
-    "rbf": "RBF",
-    "matern52": "Matérn 5/2",
-    "matern32": "Matérn 3/2",
-    "matern12": "Matérn 1/2",
-    "rational_quadratic": "Rational quadratic",
-    "periodic": "Periodic",
-    "linear": "Linear",
-}
 _KIND_OF = {
     RBF: "rbf",
     RationalQuadratic: "rational_quadratic",
@@ -58,7 +50,7 @@ class _KernelParts(Series):
     def __init__(self) -> None:
         joins = {"plus": "+ plus", "times": "× times", "times_all": "× times all above"}
         part = Record(
-            kind=Choice("rbf", _KINDS, label="Kernel", menu=True),
+            kind=Choice("rbf", KERNEL_NAMES, label="Kernel", menu=True),
             join=Choice("plus", joins, label="Joined by", menu=True),
             **{name: _positive(1.0) for name in ("lengthscale", "variance", "offset", "alpha")},
             period=_positive(2.0),

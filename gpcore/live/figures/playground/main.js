@@ -102,7 +102,7 @@ function codeBox(figure) {
 export default function setup(figure) {
   const { specs, footer, fields } = figure;
   const root = footer.parentElement;
-  const part = (name) => root.querySelector(`:scope > .gp-${name}`);
+  const part = (name) => root.querySelector(`:scope > .gp-${name}, .gp-results > .gp-${name}`);
   const defaults = Object.fromEntries(["axes", "kernel", "noise_variance", "mean", "origin"].map((name) => [name, constrain(specs[name], specs[name].default)]));
   figure.adjust((state) => completed(state, defaults));
 
