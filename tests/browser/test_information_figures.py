@@ -39,7 +39,6 @@ def test_a_symmetric_design_keeps_its_side_as_the_lengthscale_moves(js):
 
 def test_ceiling(js):
     assert js("gainUpperBound(7, 0.3)") == pytest.approx(information_gain_ceiling(7, 0.3))
-    assert js("gainUpperBound(7, 0.3, 2)") == pytest.approx(information_gain_ceiling(7, 0.3, 2))
 
 
 def test_the_gain_curve_shows_the_normalised_gain(mount):

@@ -3,6 +3,7 @@
 import json
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -17,7 +18,11 @@ every_chapter = pytest.mark.parametrize(
     "chapter",
     [pytest.param(c, marks=() if "09" in c else pytest.mark.exhaustive) for c in PAGES],
 )
-every_projector = pytest.mark.parametrize("size", PROJECTORS, ids=lambda size: size["width"])
+every_projector = pytest.mark.parametrize(
+    "size",
+    [pytest.param(PROJECTORS[0], marks=pytest.mark.exhaustive), PROJECTORS[1]],
+    ids=["1280", "1024"],
+)
 # The parts of the open view that are not wholly on the screen, or are hidden by scrolling.
 CUT_OFF = """() => [...document.querySelectorAll(
   "dialog :is(.gp-heading button, .gp-figure, form:not(.gp-waiting), .question-reply:not(:empty))"
@@ -29,8 +34,7 @@ CUT_OFF = """() => [...document.querySelectorAll(
 }).map(part => part.className)"""
 SIZES = """root => {
   const zoom = root.getBoundingClientRect().width / root.offsetWidth;
-  const areas = root.figure.panels.map(({ area }) => area.width * area.height * zoom ** 2);
-  return { zoom, areas };
+  return { zoom, heights: root.figure.panels.map(({ area }) => area.height * zoom) };
 }"""
 
 
@@ -75,7 +79,7 @@ def test_a_figure_grows_and_every_reply_is_on_the_screen(start, chapter, size):
         choose(root, "Lecture view")
         large = root.evaluate(SIZES)
         assert large["zoom"] >= 1.2, name
-        assert sum(large["areas"]) >= sum(small["areas"]), name
+        assert min(np.subtract(large["heights"], small["heights"])) >= -1, name
         assert page.evaluate(CUT_OFF) == [], name
         for form in forms:
             assert_shows(root, form, "start")

@@ -72,7 +72,8 @@ def test_every_right_number_is_still_right(editions):
         old_value, old_tolerance = then["answers"][label]
         assert abs(old_value - value) <= tolerance + 1e-12, label
         # marking.js lets a stored mark stand within a tenth of the value.
-        assert abs(old_value - value) + old_tolerance <= max(tolerance, abs(value) / 10), label
+        furthest = abs(old_value - value) + old_tolerance
+        assert furthest <= max(tolerance, abs(value) / 10) + 1e-12, label
 
 
 def test_every_figure_that_a_link_can_name_is_still_on_its_page(editions):

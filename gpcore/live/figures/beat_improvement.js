@@ -32,7 +32,7 @@ export function hiddenFunction(seed) {
 const truthOf = remember((seed) => xs.map(hiddenFunction(seed)));
 
 /** The posterior given f at X, and the grid point of greatest expected improvement. */
-export function posteriorAndEI(f, X, lengthscale) {
+function posteriorAndEI(f, X, lengthscale) {
   const y = X.map(f);
   const best = X.length ? Math.min(...y) : 0;
   const posterior = condition(rbf({ lengthscale }), X, y).predict(xs);

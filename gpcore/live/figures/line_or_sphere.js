@@ -45,6 +45,7 @@ export default function setup(figure) {
     x: { label: "input x", domain: [-0.03, 1.03] },
     y: { label: "f(x)", domain: [floor, 2.6] },
     span: 7,
+    lectureSpan: 6,
     height: 230,
   });
   const plane = figure.panel({
@@ -52,6 +53,7 @@ export default function setup(figure) {
     x: { label: "φ_{1}(x)", domain: [-reach, reach], ticks: [-1, 0, 1] },
     y: { label: "φ_{2}(x)", domain: [-reach, reach], ticks: [-1, 0, 1] },
     span: 5,
+    lectureSpan: 6,
     height: 230,
     square: true,
   });

@@ -14,12 +14,13 @@ export function completeSample({ correlation, first, second, seed }) {
 }
 
 export default function setup(figure) {
-  const plane = pairPanel(figure, { title: "As a point", span: 5, height: 220 });
+  const plane = pairPanel(figure, { title: "As a point", span: 5, lectureSpan: 6, height: 220 });
   const row = figure.panel({
     title: "As a row of values",
     x: { label: "index i", domain: [0, 1], integer: true },
     y: { label: "f_{i}", domain: DOMAIN },
     span: 7,
+    lectureSpan: 6,
     height: 220,
   });
   handle(figure, plane, { x: "first", y: "second", label: "The sample" });

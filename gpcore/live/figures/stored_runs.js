@@ -32,7 +32,7 @@ export function unpacked([levels, bits, flat, stalled, final], [low, high], nois
 }
 
 /** A packed value is known to one level, so this drops every digit that is finer. */
-export function knownDigits(value, [low, high]) {
+function knownDigits(value, [low, high]) {
   const level = (value * Math.log(high / low)) / LEVELS;
   return roundTo(value, 10 ** Math.ceil(Math.log10(level)));
 }

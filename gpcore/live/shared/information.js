@@ -11,9 +11,8 @@ const TIE = 1 + 1e-12;
 /** ½ log(1 + v / σ²): the gain from one observation where the function's variance is v. */
 const gainOfOne = (variance, noiseVariance) => Math.log1p(variance / noiseVariance) / 2;
 
-/** (n / 2) log(1 + signal variance / σ²): the gain of n independent points. */
-export const gainUpperBound = (n, noiseVariance, signalVariance = 1) =>
-  n * gainOfOne(signalVariance, noiseVariance);
+/** (n / 2) log(1 + 1 / σ²): the gain of n independent points of variance 1. */
+export const gainUpperBound = (n, noiseVariance) => n * gainOfOne(1, noiseVariance);
 
 function firstOfLeast(values) {
   let least = Infinity, i = 0;

@@ -27,7 +27,7 @@ export function limitsAlong(axis) {
 }
 
 /** A model with `change(value, setting)` in place of each hyperparameter. */
-export const mapModel = (model, change) => ({
+const mapModel = (model, change) => ({
   ...model,
   kernel: model.kernel.map((part) => mapSettings(part, change)),
   noise_variance: change(model.noise_variance, NOISE),
