@@ -24,6 +24,7 @@ from book_site.folds import Summary
 from book_site.formulas import to_mathml
 
 FIRST_FORMULA = 0xE000  # in the index, each formula is one character of Unicode's private use area
+LONGEST_FORMULA = 300  # characters of MathML. An excerpt leaves out a longer one.
 PASSAGES = (nodes.paragraph, nodes.caption, nodes.row, nodes.title, nodes.term, Summary)
 UNSEARCHED_CLASSES = {"no-search", "task-notebook", "toctree-wrapper"}
 KEYWORDS = "book/search-words.yml"
@@ -154,9 +155,10 @@ def _page(places: list[Place]) -> dict[str, Any]:
 
 def _mathml(tex: str) -> str:
     try:
-        return to_mathml(tex, displayed=False)
+        formula = to_mathml(tex, displayed=False)
     except LatexError:
         return "…"  # the formula's own page reports it
+    return formula if len(formula) <= LONGEST_FORMULA else "…"
 
 
 def link_scripts(app: Sphinx, page: str, *_: Any) -> None:
