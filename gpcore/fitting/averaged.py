@@ -38,7 +38,7 @@ class AveragedFit(Fit):
         return cls(*fields, components=components, default=default)
 
     def with_draws(self, rng: Seed, always: bool = False) -> Self:
-        if self.data.design.max() >= LARGE_TABLE and not always:
+        if self.data.n_designs > LARGE_TABLE and not always:
             return self
         seed = int(np.random.default_rng(rng).integers(2**32))
         drawn = (self.default.with_draws(self.data, c, seed) for c in self.components)
@@ -74,7 +74,7 @@ class AveragedFit(Fit):
         factors = int(max(_FACTORING_WORK / (len(U) + 1) ** 3, _FEWEST_FACTORS))
         for group in np.array_split(used, min(factors, len(used))):
             part, _, k = draws[group[0]]
-            posterior = part.posterior(part.models[k])
+            posterior = part.drawn(k)
             L = cholesky(
                 posterior.covariance(U), scale=posterior.prior.kernel.diagonal(U).max(initial=0)
             )[0]

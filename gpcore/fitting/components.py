@@ -19,7 +19,6 @@ _LEVELS = np.c_[[0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975]]  # the median, and th
 _GEOMETRIC = 0.25  # a share for the scores' geometric mean, without which small y have no say
 _TINY = 1e-6  # of y's range: replicates that differ by less are copies
 _VAGUE = 100.0  # the constant mean's prior variance: as good as infinite for standardised targets
-_MOST_KEPT = 600  # designs, at which the factors of all the draws take 140 MB
 _COPIES = 1e4  # replicates whose variance is this many times below the lack of fit may be copies
 
 
@@ -52,9 +51,7 @@ class Conditioned:
         U, z, known = self.data.scaled
         self.own_variance = known + component.pure_error
         self.designs = Designs.of(data.design, U, z, self.own_variance)
-        # The draws' Cholesky factors are kept for the next prediction, unless they are large.
-        is_small = len(self.designs.U) <= _MOST_KEPT or not component.draws
-        self._kept: dict[GP, Posterior] | None = {} if is_small else None
+        self._kept: dict[int, Posterior] = {}
 
     def posterior(self, model: GP, constant: float = _VAGUE) -> Posterior:
         """At a design that has been replicated, its lack of fit is a part of the function."""
@@ -67,12 +64,14 @@ class Conditioned:
         known = designs.variance + offset * ~replicated
         return model.condition(designs.U, designs.mean, known, warn=False)
 
+    def drawn(self, k: int) -> Posterior:
+        self._kept[k] = self._kept.get(k) or self.posterior(self.models[k])
+        return self._kept[k]
+
     def predict(self, U: Array, noisy: bool, y_variance: ArrayLike | None) -> Gaussians:
         mean, variance, noise = np.empty((3, len(self.models), len(U)))
         for k, model in enumerate(self.models):
-            kept = {} if self._kept is None else self._kept
-            posterior = kept[model] = kept.get(model) or self.posterior(model)
-            p = posterior.predict(U)
+            p = (posterior := self.drawn(k)).predict(U)
             mean[k], variance[k] = p.mean, p.variance
             noise[k] = model.noise_variance - posterior.prior.kernel.offsets(U)
         noise, scaling = noise + self.component.pure_error, self.component.scaling
@@ -111,8 +110,7 @@ class Conditioned:
         between += _GEOMETRIC * share / np.bincount(equal, share).clip(1)[equal] @ np.log(scores)
         # Replicates also show how the noise varies with y. Copies of a row show nothing.
         within = self._losses(designs.mean[designs.of_row], np.sqrt(self.own_variance))
-        repeats = len(set(zip(designs.of_row, self.data.y, strict=True))) - len(designs.U)
-        floor = _TINY * np.ptp(self.data.y)
+        repeats, floor = self.data.n_repeats, _TINY * np.ptp(self.data.y)
         return -between - (repeats and repeats * np.log((1 - share) @ within + floor))
 
     def _losses(self, mean: Array, std: Array) -> Array:

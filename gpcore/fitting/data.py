@@ -61,6 +61,15 @@ class Data:
         return group_rows(self.X)
 
     @property
+    def n_designs(self) -> int:
+        return int(self.design.max()) + 1
+
+    @cached_property
+    def n_repeats(self) -> int:
+        """Further results at a design. One that equals an earlier result may be only a copy."""
+        return len(set(zip(self.design, self.y, strict=True))) - self.n_designs
+
+    @property
     def extremes(self) -> Array:
         """The range that a scale must cover."""
         return self.whole.extremes if self.whole else np.array([self.y.min(), self.y.max()])

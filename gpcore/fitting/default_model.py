@@ -25,6 +25,7 @@ from gpcore.recipes import Recipe
 from gpcore.space.variables import ROUNDING
 
 LARGE_TABLE = 500  # designs; with more, the posterior is narrow enough for its mode to stand for it
+NEARLY_EXACT = 1e-2  # a noise variance, as a fraction of the results' own
 _FIRST_NOISE = 0.1  # a search from here can reach both exact data and pure noise
 _DETAIL = 20.0  # a second search tries this many times less noise, at shorter lengthscales
 
@@ -53,11 +54,11 @@ class DefaultModel:
     several_inputs: int = 3
     least_noise: float = 1e-8  # below it, rounding spoils the Cholesky factor
     least_weight: float = 0.02  # of the heaviest's: a lighter component is not worth its time
-    n_draws: int = 48  # in all: more change the bands by less than the data can show
+    n_draws: int = 48  # in all, at most: more change the bands by less than the data can show
     tolerance: float = 1e-2  # nats gained by a step, far less than the draws vary by
     # The optimiser's one more scale, for the side of y that is bad: 1 to minimise, -1 to maximise.
     bad_side: float = 0.0
-    ranks_must_gain: float = 2.0  # a factor of the score, which noisy tables hardly ever reach
+    ranks_must_gain: float = 2.0  # on noisy results: a factor of the score that chance seldom gives
 
     def components(
         self, data: Data, rng: np.random.Generator, restarts: int = 1
@@ -76,11 +77,10 @@ class DefaultModel:
 
     def _first(self, data: Data, rng: np.random.Generator, restarts: int) -> Component:
         """A large table's starts are tried on half of its designs, at an eighth of the cost."""
-        pilot, n_designs = None, data.design.max() + 1
-        if n_designs > LARGE_TABLE:
-            pilot = self._first(
-                data.select(rng.permutation(n_designs)[data.design] % 2 == 0), rng, restarts
-            )
+        pilot = None
+        if data.n_designs > LARGE_TABLE:
+            half = data.select(rng.permutation(data.n_designs)[data.design] % 2 == 0)
+            pilot = self._first(half, rng, restarts)
         return Objective(self, data, 0, self.kernels[0]).search(rng, restarts, pilot)
 
     def ladder(self, data: Data, first: Component) -> Iterator[tuple[float, Component]]:
@@ -97,14 +97,16 @@ class DefaultModel:
                     break
 
     def on_ranks(self, data: Data, best: Component, start: Component) -> Component | None:
-        """The component with the worse half ranked, if it predicts the better half far better."""
+        """The component with the worse half ranked, if it predicts the better half better."""
         values = np.unique(self.bad_side * data.y)
         if len(values) < 3:
             return None
         rival = Objective(self, data, self.bad_side * np.inf, self.kernels[-1]).mode_near(start)
         ours, its = (Conditioned(c, data).interval_scores() for c in (best, rival))
         gain = np.log(ours / its)[self.bad_side * data.y < np.median(values)].mean()
-        return rival if gain > np.log(self.ranks_must_gain) else None
+        # Ranks magnify the better half. Under noise, that only hides the trend that leads to it.
+        is_exact = rival.result.model.noise_variance + rival.pure_error < NEARLY_EXACT
+        return rival if gain > np.log(1 if is_exact else self.ranks_must_gain) else None
 
     def objective(self, data: Data, component: Component) -> "Objective":
         return Objective(self, data, component.rung, component.result.model.kernel)
@@ -116,7 +118,9 @@ class DefaultModel:
         axes, widths = laplace_approximation(objective, u)
         # Opposite pairs, from the symmetric root and a stream of their own, vary smoothly with y.
         stream = f"{abs(component.rung):g} {type(mode.kernel).__name__}".encode()
-        shape = int(np.ceil(component.weight * self.n_draws / 2)), len(u)
+        # The posterior narrows as the table grows, so the draws fade out, and leave no step.
+        share = component.weight * max(1 - data.n_designs / LARGE_TABLE, 0) ** 2
+        shape = max(int(np.ceil(share * self.n_draws / 2)), 1), len(u)
         steps = np.random.default_rng([seed, *stream]).normal(size=shape) @ (axes * widths) @ axes.T
         draws = (u + np.vstack([steps, -steps])).clip(objective.low, objective.high)
         models = tuple(replace(objective.model(v, 0), mean=mode.mean) for v in draws)
@@ -155,6 +159,11 @@ class Objective(LogPosterior):
         gradient[:-2] += by_own + (by_shared - by_own.sum()) / len(logs) - 1
         gradient[-2] += by_signal - 1
         return value + shared + own + signal - u[:-1].sum(), gradient, likelihood
+
+    def _unpack(self, u: Array) -> tuple[Kernel, float]:
+        theta = np.exp(u)  # the layout is known, which saves a tenth of a small fit's time
+        changes = {"lengthscale": theta[:-2], "variance": theta[-2]}
+        return self.recipe.model.kernel.with_arguments(changes), theta[-1]
 
     def mode_near(self, other: Component, or_afresh: bool = True) -> Component:
         starts = [self.position_of(other.result.model), self.start][: 1 + or_afresh]

@@ -66,7 +66,7 @@ def fit(
     restarts, rng = as_count(restarts, "restarts", minimum=0), np.random.default_rng(seed)
     data = Data.of(X, y, bounds, y_variance)
     check_size(len(data.y))
-    with threads_for(data.design.max() + 1), reporting():
+    with threads_for(data.n_designs), reporting():
         if recipe is None:
             fitted: Fit = _fit_default(data, restarts, average, seed)
             all_noise = is_all_noise(len(data.y), fitted.scaled_noise_variance)

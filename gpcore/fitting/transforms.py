@@ -7,7 +7,7 @@ import numpy as np
 from gpcore._checks import Array
 from gpcore._scipy import ndtri
 
-_REACH = 1.25  # of the range: new results fall a little beyond the old
+_REACH = 1.1  # of the range: new results fall a little beyond the old
 _TINY = 1e-30
 
 
@@ -35,8 +35,8 @@ AS_IT_IS = Transform()
 class ShiftedLogarithm(Transform):
     """z = ±log(1 + (e^λ - 1) t), where t runs from 0 at one `end` of the data to 1 at the other.
 
-    Beyond t = 1.25 it carries on straight, so that its inverse cannot explode. The `width` is
-    negative if t starts at the largest value, and λ is the `strength`.
+    Beyond t = 1.1 it carries on straight at its average slope, so that y strays from the data no
+    faster than on its own scale. λ is the `strength`. A negative `width` starts t at the top.
     """
 
     end: float
@@ -50,22 +50,22 @@ class ShiftedLogarithm(Transform):
         return cls(ends[0], ends[1] - ends[0], abs(strength)) if strength else AS_IT_IS
 
     def forward(self, y: Array) -> Array:
-        argument, top = 1 + np.expm1(self.strength) * (y - self.end) / self.width, self._top
-        z = np.log(argument.clip(_TINY, top)) + np.maximum(argument / top - 1, 0)
+        t = (y - self.end) / self.width
+        z = np.log(self._argument(t)) + self.strength * np.maximum(t - _REACH, 0)
         return np.sign(self.width) * z
 
     def inverse(self, z: Array) -> Array:
-        z, top = np.sign(self.width) * z, self._top
-        rise = np.expm1(np.minimum(z, np.log(top))) + top * np.maximum(z - np.log(top), 0)
-        return self.end + self.width / np.expm1(self.strength) * rise
+        z, top = np.sign(self.width) * z, np.log(self._argument(_REACH))
+        t = np.expm1(np.minimum(z, top)) / np.expm1(self.strength)
+        return self.end + self.width * (t + np.maximum(z - top, 0) / self.strength)
 
     def derivative(self, y: Array) -> Array:
-        rate = np.expm1(self.strength) / self.width
-        return abs(rate) / np.clip(1 + rate * (y - self.end), _TINY, self._top)
+        t = (y - self.end) / self.width
+        curved = np.expm1(self.strength) / self._argument(t)
+        return np.where(t > _REACH, self.strength, curved) / abs(self.width)
 
-    @property
-    def _top(self) -> float:
-        return 1 + np.expm1(self.strength) * _REACH
+    def _argument(self, t: Array | float) -> Array:
+        return np.maximum(1 + np.expm1(self.strength) * np.minimum(t, _REACH), _TINY)
 
     def __str__(self) -> str:
         limit = self.end - self.width / np.expm1(self.strength)

@@ -22,8 +22,7 @@ _ROWS_FOR_A_SUSPECT, _MOST_SUSPECTS = 8, 5  # more than a few do not stand out
 
 def cross_validate(data: Data, predict: Callable[[np.ndarray], Prediction]) -> Prediction:
     """Each row, from `predict(held)`, which learns hyperparameters without a fold of designs."""
-    n_designs = data.design.max() + 1
-    if n_designs < 2:
+    if (n_designs := data.n_designs) < 2:
         raise ValueError("leave_one_out needs runs at two or more different inputs")
     folds = min(_FOLDS if n_designs <= _SMALL_TABLE else _FEWEST_FOLDS, n_designs)
     # Shuffled, since a table often cycles through the levels of an input.

@@ -17,9 +17,8 @@ _BLOCK_ENTRIES = 2_000_000  # 16 MB for each matrix of a block
 class Prediction:
     """The mean and variance at each of m points; every array has shape (m,).
 
-    It is N(mean[i], variance[i]), unless `fit` chose a logarithmic scale. Then it is skewed, so
-    take bands from `interval`. Where it is uncertain by more than a factor of e, its moments would
-    be ruled by the far tail. There the mean stays at 1.65 medians, and only `interval` is exact.
+    It is N(mean[i], variance[i]), unless it comes from `fit`'s default model. That is a mixture,
+    which may be skewed, so take bands from `interval`.
     """
 
     mean: Array

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from gpcore._checks import Array
+from gpcore.fitting.default_model import NEARLY_EXACT
 from gpcore.gp import Posterior
 from gpcore.gp.gaussian import Prediction
 from gpcore.optimizer.formulas import Formula, WithDerivatives
@@ -14,7 +15,6 @@ from gpcore.space import Space
 
 _SMALLEST_VARIANCE = 1e-12
 _BELIEF_NOISE = 1e-6  # as good as none, yet the matrix can still be factorised
-NEARLY_EXACT = 1e-2  # of the standardised targets' variance
 
 
 @dataclass(frozen=True, eq=False)

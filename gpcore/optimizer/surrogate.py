@@ -26,7 +26,6 @@ _IN_A_LOOP: dict[str, Any] = {
     "least_noise": 1e-6,  # which keeps the acquisition function smooth
     "tolerance": 0.1,  # a tighter fit finds no better runs
     "least_weight": 1.0,  # only the heaviest is wanted
-    "ranks_must_gain": 1.0,  # and only for the better half
 }
 _DETERMINISTIC = Gamma(0.1, 1e4)  # for a function that has repeated itself exactly
 _PENALTY = 100.0  # a jump by this factor in the distance from the best is no measurement
@@ -87,21 +86,17 @@ class DefaultSurrogate(Surrogate):
 
     def repeats_exactly(self, data: Data) -> bool:
         """Whether runs were repeated, always with the same result: then another teaches nothing."""
-        distinct = len(set(zip(data.design, data.y, strict=True)))
-        return data.y_variance is None and distinct == data.design.max() + 1 < len(data.y)
+        return data.y_variance is None and not data.n_repeats and data.n_designs < len(data.y)
 
     def shows_noise(self, fit: AveragedFit) -> bool:
         """Whether errors were given, replicates differ, or noise is clearly likelier than none."""
         first = fit.components[0]
+        if fit.y_variance is not None or first.pure_error > self.model.least_noise:
+            return True
         objective = self.model.objective(fit.data, first)
         objective.high[-1] = objective.low[-1]
         exact = objective.mode_near(first).result
-        gain = first.result.log_marginal_likelihood - exact.log_marginal_likelihood
-        return (
-            fit.y_variance is not None
-            or first.pure_error > self.model.least_noise
-            or gain > _CLEARLY
-        )
+        return first.result.log_marginal_likelihood - exact.log_marginal_likelihood > _CLEARLY
 
 
 def _without_penalties(data: Data, sign: float) -> Data:
@@ -109,11 +104,7 @@ def _without_penalties(data: Data, sign: float) -> Data:
     values = np.unique(sign * data.y)
     worse = values[len(values) // 2 + 1 :]
     jumps = worse[1:] - values[0] > _PENALTY * np.maximum(worse[:-1] - values[0], 1e-100)
-    return (
-        replace(data, y=sign * np.minimum(sign * data.y, worse[jumps.argmax()]))
-        if jumps.any()
-        else data
-    )
+    return replace(data, y=sign * np.minimum(sign * data.y, worse[:-1][jumps].min(initial=np.inf)))
 
 
 def _heaviest(model: DefaultModel, data: Data, old: Component) -> Component:

@@ -127,8 +127,21 @@ def test_the_summaries_describe_one_distribution_that_does_not_explode(skew, oth
 def test_a_yield_that_saturates_stays_near_its_range():
     x = np.linspace(0, 1, 14)
     y = 100 / (1 + np.exp(20 * (0.5 - x))) * np.random.default_rng(0).normal(1, 0.015, 14)
-    low, high = fit(x, y).predict(np.linspace(0, 1, 50)).interval()
+    fitted = fit(x, y)
+    low, high = fitted.predict(np.linspace(0, 1, 50)).interval()
     assert -20 < low.min() < high.max() < 125
+    assert np.abs(np.array(fitted.predict([-0.3, 1.3, 5]).interval()) - 50).max() < 150
+
+
+@pytest.mark.parametrize("strength", [1, 7, -13])
+def test_beyond_the_data_a_logarithm_rises_as_it_does_across_them(strength):
+    scale, y = ShiftedLogarithm.over(np.array([2.0, 5.0]), strength), np.linspace(2, 5, 7)
+    far = 3.5 + np.sign(strength) * np.array([3.0, 6.0])  # one range apart, as the ends are
+    assert np.ptp(scale.forward(far)) == pytest.approx(np.ptp(scale.forward(y)))
+    at = np.append(y[1:-1], far)
+    assert_allclose(scale.inverse(scale.forward(at)), at)
+    slopes = (scale.forward(at + 1e-6) - scale.forward(at - 1e-6)) / 2e-6
+    assert_allclose(scale.derivative(at), slopes, rtol=1e-6)
 
 
 @pytest.mark.slow

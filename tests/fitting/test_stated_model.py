@@ -46,8 +46,8 @@ def scale(strength):
 
     def back(scaled):
         v = z.mean() + z.std(ddof=1) * scaled
-        t = np.expm1(np.minimum(v, top)) + np.exp(top) * np.maximum(v - top, 0)
-        return end + (other - end) * t / k
+        t = np.expm1(np.minimum(v, top)) / k + np.maximum(v - top, 0) / np.log1p(k)
+        return end + (other - end) * t
 
     return stats.zscore(z, ddof=1), back
 

@@ -17,7 +17,7 @@ from gpcore import (
     log_expected_improvement,
     minimize,
 )
-from gpcore.optimizer.acquisition import NEARLY_EXACT
+from gpcore.fitting.default_model import NEARLY_EXACT
 from gpcore.space import Space
 
 pytestmark = pytest.mark.filterwarnings("error")
