@@ -13,7 +13,7 @@ from gpcore.recipes import Recipe
 from gpcore.space import Space
 
 _ROUNDING = 1e-14
-_NEWTON_STEPS = 6  # each doubles the digits
+_SETTLED, _MOST_STEPS = 1e-9, 60
 _NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(21)
 
 
@@ -69,11 +69,16 @@ class Scaling:
 
     def shift_to_average(self, mean: Array, std: Array, weight: Array, average: float) -> float:
         """What to add to Gaussian targets for y to have this weighted average: Newton's method."""
-        nodes, shift = mean[..., None] + std[..., None] * _NODES, 0.0
-        for _ in range(_NEWTON_STEPS):
+        nodes, shift, low, high = mean[..., None] + std[..., None] * _NODES, 0.0, -np.inf, np.inf
+        for _ in range(_MOST_STEPS):
             y = self.values(nodes + shift)
             slope = self.spread / self.transform.derivative(y) @ _WEIGHTS @ weight
-            shift -= np.sum((y - average) @ _WEIGHTS @ weight) / np.sum(slope)
+            step = float(np.clip(np.sum((average - y) @ _WEIGHTS @ weight) / np.sum(slope), -1, 1))
+            if abs(step) < _SETTLED:
+                break
+            # Where the scale straightens out, Newton's steps can go round in circles.
+            low, high = (shift, high) if step > 0 else (low, shift)
+            shift = shift + step if low < shift + step < high else (low + high) / 2
         return shift
 
     def recipe(self, recipe: Recipe) -> Recipe:

@@ -7,7 +7,7 @@ import numpy as np
 from gpcore._checks import Array
 from gpcore._scipy import ndtri
 
-_REACH = 1.1  # of the range: new results fall a little beyond the old
+_REACH = 1.05  # of the range of z: new results fall a little beyond the old
 _TINY = 1e-30
 
 
@@ -35,7 +35,7 @@ AS_IT_IS = Transform()
 class ShiftedLogarithm(Transform):
     """z = ±log(1 + (e^λ - 1) t), where t runs from 0 at one `end` of the data to 1 at the other.
 
-    Beyond t = 1.1 it carries on straight at its average slope, so that y strays from the data no
+    Beyond 1.05 λ it carries on straight at its average slope, so that y strays from the data no
     faster than on its own scale. λ is the `strength`. A negative `width` starts t at the top.
     """
 
@@ -51,21 +51,25 @@ class ShiftedLogarithm(Transform):
 
     def forward(self, y: Array) -> Array:
         t = (y - self.end) / self.width
-        z = np.log(self._argument(t)) + self.strength * np.maximum(t - _REACH, 0)
+        z = np.log(self._argument(t)) + self.strength * np.maximum(t - self._reach, 0)
         return np.sign(self.width) * z
 
     def inverse(self, z: Array) -> Array:
-        z, top = np.sign(self.width) * z, np.log(self._argument(_REACH))
+        z, top = np.sign(self.width) * z, _REACH * self.strength
         t = np.expm1(np.minimum(z, top)) / np.expm1(self.strength)
         return self.end + self.width * (t + np.maximum(z - top, 0) / self.strength)
 
     def derivative(self, y: Array) -> Array:
         t = (y - self.end) / self.width
         curved = np.expm1(self.strength) / self._argument(t)
-        return np.where(t > _REACH, self.strength, curved) / abs(self.width)
+        return np.where(t > self._reach, self.strength, curved) / abs(self.width)
 
-    def _argument(self, t: Array | float) -> Array:
-        return np.maximum(1 + np.expm1(self.strength) * np.minimum(t, _REACH), _TINY)
+    def _argument(self, t: Array) -> Array:
+        return np.maximum(1 + np.expm1(self.strength) * np.minimum(t, self._reach), _TINY)
+
+    @property
+    def _reach(self) -> float:
+        return np.expm1(_REACH * self.strength) / np.expm1(self.strength)
 
     def __str__(self) -> str:
         limit = self.end - self.width / np.expm1(self.strength)

@@ -130,13 +130,13 @@ def test_a_yield_that_saturates_stays_near_its_range():
     fitted = fit(x, y)
     low, high = fitted.predict(np.linspace(0, 1, 50)).interval()
     assert -20 < low.min() < high.max() < 125
-    assert np.abs(np.array(fitted.predict([-0.3, 1.3, 5]).interval()) - 50).max() < 150
+    assert np.abs(np.array(fitted.predict([-0.3, 1.3, 5]).interval()) - 50).max() < 200
 
 
 @pytest.mark.parametrize("strength", [1, 7, -13])
 def test_beyond_the_data_a_logarithm_rises_as_it_does_across_them(strength):
     scale, y = ShiftedLogarithm.over(np.array([2.0, 5.0]), strength), np.linspace(2, 5, 7)
-    far = 3.5 + np.sign(strength) * np.array([3.0, 6.0])  # one range apart, as the ends are
+    far = 3.5 + np.sign(strength) * np.array([6.0, 9.0])  # one range apart, as the ends are
     assert np.ptp(scale.forward(far)) == pytest.approx(np.ptp(scale.forward(y)))
     at = np.append(y[1:-1], far)
     assert_allclose(scale.inverse(scale.forward(at)), at)

@@ -42,7 +42,7 @@ def scale(strength):
     """The standardised results, and the way back."""
     end, other = (Y.min(), Y.max())[:: -1 if strength < 0 else 1]
     k = np.expm1(abs(strength)) or 1e-9
-    z, top = np.log1p(k * (Y - end) / (other - end)), np.log1p(k * REACH)
+    z, top = np.log1p(k * (Y - end) / (other - end)), REACH * np.log1p(k)
 
     def back(scaled):
         v = z.mean() + z.std(ddof=1) * scaled
