@@ -16,6 +16,8 @@ def lesson_site(tmp_path_factory):
     book = TinyBook(tmp_path_factory.mktemp("questions") / "tiny")
     book.write("one", LESSON, code="pass")
     (book.root / "book/two.md").write_bytes((ROOT / "book/reference/progress.md").read_bytes())
+    with (book.root / "_toc.yml").open("a") as contents:
+        contents.write("\noptions: {numbered: true}")  # only a chapter's figures have numbers
     # As in a preview, the tasks may refer to chapters that are not there.
     config = book.root / "_config.yml"
     config.write_text(
