@@ -28,7 +28,8 @@ def arrive(reader, records):
 
 
 def stored(page):
-    return {key: json.loads(text) for key, text in page.evaluate("({...localStorage})").items()}
+    texts = page.evaluate("({...localStorage})")
+    return {key: json.loads(text) for key, text in texts.items() if key != "gp-reader"}
 
 
 def choose(page, content):
@@ -90,12 +91,13 @@ def test_only_code_known_to_be_newer_is_ticked_to_replace_the_readers(reader):
     choose(page, file)
     press(page, "Import")
     records["gp-cell:one:1a"] = CELL | {"code": "x = 3", "previous": "x = 2", "time": 7}
+    records["gp-task:interpolate"]["imported"] = "theirs"  # though the draft here stays
     records["gp-answer:mean"]["first"] = attempt(1, False)
     assert stored(page) == records
     expect(page.locator("#progress-missed")).to_contain_text("Missed, then put right")
 
     choose(page, file)
-    page.get_by_role("checkbox", name="no telling which is newer").check()
+    page.get_by_role("checkbox", name="no telling which is newer").first.check()
     page.evaluate('localStorage[\'gp-task:interpolate\'] = \'{"version":1,"code":"other tab"}\'')
     press(page, "Import")
     expect_status(page, "changed in another tab")
@@ -103,6 +105,34 @@ def test_only_code_known_to_be_newer_is_ticked_to_replace_the_readers(reader):
     press(page, "Import")
     replaced = {"code": MARKUP, "imported": "theirs", "previous": "draft", "time": 7}
     assert stored(page)["gp-task:rbf"] == RELEASED_TASK | replaced
+
+
+def test_code_that_was_only_run_again_is_not_newer_and_the_review_says_which_passed(reader):
+    page = arrive(reader, {"gp-task:rbf": {"version": 1, "code": "later", "time": 5}}).page
+    box = page.locator("#progress-review").get_by_role("checkbox")
+    run_again = {"code": "old", "passed": "old", "time": 9}  # as the release exported it
+    for record, words, is_ticked in [
+        (run_again, "no telling which is newer. Only the file’s has passed", False),
+        (run_again | {"edited": 2}, "This browser’s is newer", False),
+        (run_again | {"edited": 7}, "The file’s is newer", True),
+        (run_again | {"code": "draft"}, "The file’s is newer. Neither has passed", True),
+    ]:
+        choose(page, work(tasks={"rbf": record}))
+        expect(page.locator("#progress-review label")).to_contain_text(words)
+        assert box.is_checked() == is_ticked
+
+
+def test_an_import_warns_before_it_discards_a_draft_or_mixes_two_readers(reader):
+    records = {
+        "gp-task:rbf": {"version": 1, "code": "mine", "previous": "first draft", "time": 5},
+        "gp-reader": {"version": 1, "name": "Ada"},
+    }
+    page = arrive(reader, records).page
+    choose(page, work(name="Bob", tasks={"rbf": {"code": "theirs", "time": 9}}))
+    review = page.locator("#progress-review")
+    for words in ("holds work by Ada", "discards an earlier version", "first draft"):
+        expect(review).to_contain_text(words)
+    expect(review.get_by_role("checkbox")).not_to_be_checked()
 
 
 def test_a_bad_file_or_a_full_store_changes_nothing(reader):
@@ -145,3 +175,10 @@ def test_a_link_assigns_what_was_ticked(reader):
     expect(assignment).to_contain_text("“<b>gone”, which this book does not have")
     assignment.get_by_role("link", name="One observation").click()
     expect(student.locator(":target").get_by_role("textbox")).to_have_value("0.61")
+
+    student.locator("a[rel=next]").click()
+    expect(assignment).to_contain_text("1 of 2 done")
+    press(student, "Put this assignment away")
+    student.reload()
+    expect(student.locator(".progress-totals")).to_be_visible()
+    expect(assignment).to_have_count(0)

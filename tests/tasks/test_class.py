@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 
 import pytest
 from playwright.sync_api import expect
@@ -13,7 +14,7 @@ from tests.tasks.in_page import PATIENCE
 from tests.tasks.other_ways import OTHER_WAYS
 
 PAGE = "book/reference/class"
-QUESTION = "bookCatalogue.chapters.flatMap(c => c.items).find(item => item.kind === 'questions')"
+QUESTIONS = "bookCatalogue.chapters.flatMap(c => c.items).filter(i => i.kind === 'questions')"
 
 
 @pytest.fixture
@@ -83,8 +84,101 @@ def test_an_endless_loop_costs_only_its_own_task(page):
     assert page.locator("[data-verdict=timeout]").count() == 1
 
 
+def test_loops_in_tasks_that_were_not_assigned_are_never_run(page):
+    loops = dict.fromkeys(["covariance", "condition", "rbf"], "while True: pass")
+    page.get_by_label("assignment").fill("?tasks=interpolate")
+    first = exported("A", loops | {"interpolate": TASKS["interpolate"].solution})
+    choose(page, {"a": first})
+    assert marks(page)["a"]["task interpolate"] == "1"
+    page.get_by_label("assignment").fill("")  # shows that they have no verdict
+    assert page.get_by_role("cell", name="not yet checked").count() == len(loops)
+
+
+@pytest.mark.exhaustive
+def test_each_file_of_a_student_counts_and_so_does_her_own_unassigned_function(page):
+    own_keyword = TASKS["sample_paths"].solution.replace("X, X, ", "X, X, ell=")
+    laptop = exported("Ada", {"rbf": OTHER_WAYS["rbf"], "sample_paths": own_keyword})
+    phone = exported("Ada", {"sample_paths": "# a start"}, exported=1_900_000_000_000)
+    page.get_by_label("assignment").fill("?tasks=sample_paths")
+    choose(page, {"laptop": laptop, "phone": phone})
+    page.get_by_role("button", name="One student", exact=True).click()
+    assert marks(page)["phone + laptop"]["task sample_paths"] == "1"
+
+
+def hand_in(page, name, day, *attempts):
+    """A file with first attempts at the book's first questions, each as (is right, time)."""
+    questions = {}
+    for item, (is_right, time) in zip(page.evaluate(QUESTIONS), attempts, strict=False):
+        key = next(c["key"] for c in item["choices"] if (c["key"] == item["right"]) == is_right)
+        attempt = {"given": key, "right": is_right, "time": time}
+        questions[item["name"]] = {"first": attempt, "last": attempt}
+    work = json.loads(exported(name, exported=day * 86_400_000))
+    return json.dumps(work | {"questions": questions})
+
+
+def totals(page):
+    rows = marks(page).items()
+    total = next(column for column in next(iter(rows))[1] if column.startswith("Questions"))
+    return {file: int(row[total]) for file, row in rows}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_student_who_hands_in_twice_is_counted_once(page, order):
+    files = {
+        "early": hand_in(page, "Zoë O'Neil", 1, (False, 10)),
+        "late": hand_in(page, "o’neil, zoe", 2, (False, 10), (True, 20)),
+        "other": hand_in(page, "Bob", 1, (True, 11)),
+    }
+    for name in list(files)[::order]:
+        choose(page, {name: files[name]})
+    expect(page.locator("#class-status")).to_have_text("Files checked: 3 of 3. Students: 2.")
+    assert totals(page) == {"other": 1, "late + early": 1}
+    expect(page.locator("#class-missed")).to_contain_text("Missed by 1 of the 2")
+    page.get_by_role("button", name="Separate").click()
+    expect(page.locator("#class-doubts")).to_contain_text("They have the same name")
+    assert len(totals(page)) == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "time", "reason"),
+    [
+        ("Ada Lovelace", 20, "same name, but no work in common"),
+        ("A. Lovelace", 20, "names are alike"),
+        ("Ada Lovelase", 20, "names are alike"),
+        ("Bob", 10, "names differ"),
+        ("", 10, "names differ"),
+    ],
+)
+def test_where_the_files_do_not_settle_who_is_who_the_lecturer_does(page, name, time, reason):
+    first = hand_in(page, "Ada Lovelace", 1, (False, 10))
+    choose(page, {"a": first, "b": hand_in(page, name, 2, (time != 10, time), (True, 30))})
+    doubts = page.locator("#class-doubts")
+    expect(doubts).to_contain_text(reason)
+    assert all("May be the same student as" in row["Note"] for row in marks(page).values())
+    expect(page.locator("#class-missed")).to_contain_text("may be counted twice")
+
+    page.get_by_role("button", name="Two students", exact=True).click()
+    expect(doubts).to_be_hidden()
+    assert ("in common with" in marks(page)["b"]["Note"]) == (time == 10)
+    page.get_by_text("Two rows are one student").click()
+    page.get_by_role("button", name="Join them").click()
+    assert totals(page) == {"b + a": 1}  # her earlier attempt at the first question was wrong
+    expect(page.locator("#class-missed")).to_contain_text("Missed by 1 of the 1")
+
+
+def test_namesakes_files_are_told_apart_and_other_names_raise_no_question(page):
+    names = ["Li Wei", "Li Lin", "Student 1", "Student 12", "Li Wei"]
+    for i, name in enumerate(names):
+        choose(page, {"work.json": hand_in(page, name, i, (True, i + 1))})
+        expect(page.locator("#class-table tbody tr")).to_have_count(i + 1)
+    expect(page.locator(".class-doubt")).to_have_count(1)
+    rows = marks(page)
+    assert rows["work.json"]["Note"] == "May be the same student as Li Wei (work.json (5))."
+    assert len(rows) == 5
+
+
 def test_names_stay_text_damaged_files_are_named_and_questions_are_marked_afresh(page):
-    question = page.evaluate(QUESTION)
+    question = page.evaluate(QUESTIONS)[0]
     label, right = question["name"], question["right"]
     wrong = next(choice["key"] for choice in question["choices"] if choice["key"] != right)
     names = {

@@ -3,16 +3,11 @@
 import { codeOf, editedAt, passOf, readRecord } from "./records.js";
 import { KINDS } from "./work_file.js";
 
-/** The earlier first attempt and the later last one. */
-export const combineAttempts = (here, there) => ({
-  first: there.first.time < here.first.time ? there.first : here.first,
-  last: there.last.time > here.last.time ? there.last : here.last,
-});
-
 function mergeAttempts(here, there) {
   if (!here) return { record: there };
-  const record = combineAttempts(here, there);
-  return record.first === here.first && record.last === here.last ? undefined : { record, isRevised: record.first !== here.first };
+  const first = there.first.time < here.first.time ? there.first : here.first;
+  const last = there.last.time > here.last.time ? there.last : here.last;
+  return first === here.first && last === here.last ? undefined : { record: { first, last }, isRevised: first !== here.first };
 }
 
 /** Whether one record's code is known to have been written after another's. */

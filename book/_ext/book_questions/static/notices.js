@@ -9,7 +9,7 @@ import { KINDS, countRecords, gatherWork } from "./work_file.js";
 const PLACES_TO_WORK = "[data-task], [data-question], [data-answer], .runs-here";
 const BLOCKED = "This browser will not store your work here, so it is lost when you leave a page. ";
 const APART = "Work done here may be kept apart from the book’s own tab, and Safari discards it. ";
-const WEEK = " Safari deletes it after a week away, and other browsers when a private window closes. ";
+const WEEK = " Safari deletes it after a week away, and a private window forgets it on closing. ";
 
 const notice = (...parts) => html("p", { class: "admonition warning work-notice no-search" }, ...parts);
 

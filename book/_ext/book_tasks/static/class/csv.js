@@ -23,7 +23,7 @@ export function toCsv(students, items) {
     ...columns.map(({ kind, name }) => `${NOUNS[kind]} ${name}`),
   ];
   const row = (student) => [
-    student.name,
+    student.files.find(({ work }) => work.name.trim())?.work.name ?? "",
     student.files.map(({ name }) => name).join(" + "),
     new Date(student.files[0].work.exported).toJSON().slice(0, 16).replace("T", " "),
     notesOf(student),

@@ -30,7 +30,7 @@ export function questions({ doubts }, decide) {
         actionButton("Two students", () => decide([doubt.pair], false)),
       ),
     );
-  const all = actionButton(`All ${doubts.length} pairs are two students`, () => decide(doubts.map(({ pair }) => pair), false));
+  const all = actionButton("They are all different students", () => decide(doubts.map(({ pair }) => pair), false));
   return [
     html("p", { class: "admonition-title" }, "One student or two?"),
     html("p", {}, "The files do not settle this. Until you do, each pair counts as two, here and in the CSV."),
