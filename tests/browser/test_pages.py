@@ -124,7 +124,8 @@ class TestOverHttpOnALightLaptop(OnEveryScreen):
 
     def test_print_keeps_the_drawings_and_solutions_and_wraps_the_code(self, visit):
         page = visit.page
-        folded = ".dropdown > summary + *:not(#progress-picker *, #class-join *)"  # a form, of no use on paper
+        # These two are forms, of no use on paper.
+        folded = ".dropdown > summary + *:not(#progress-picker *, #class-join *)"
         kept = page.locator(f"img.on-paper, .gp-plot > svg, {folded}")
         page.locator("details.dropdown").evaluate_all("all => all.forEach(d => d.open = false)")
         page.set_viewport_size({"width": A4_TEXT_WIDTH, "height": 970})
