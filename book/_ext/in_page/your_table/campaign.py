@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from gpcore import Category, Optimizer
+from gpcore.gp.replicates import group_rows
 from gpcore.space import Space
 from gpcore.tasks.chart import Chart
 from gpcore.tasks.plotting import plot, recording
@@ -92,15 +93,16 @@ class Campaign:
     def fit(self) -> Part:
         model, failed = self._optimizer.model, ~np.isfinite(self._told["y"])
         odd = [i for i in model.outliers if not failed[i]]
-        p = model.predict(self._told["runs"], noisy=True)
+        design = group_rows(self._space.rows(runs := self._told["runs"]))
+        p = model.predict([runs[i] for i in np.unique(design, return_index=True)[1]], noisy=True)
         with recording() as chart:
             labels: dict[str, Any] = {"xlabel": "row of the table", "ylabel": self._target}
             plot(
                 self._rows,
-                p.mean,
+                p.mean[design],
                 "fitted",
                 style="points",
-                interval=p.interval(),
+                interval=tuple(end[design] for end in p.interval()),
                 colour="posterior",
             )
             plot(self._rows, self._told["y"], "measured", style="points", **labels)
