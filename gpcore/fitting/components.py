@@ -74,8 +74,8 @@ class Conditioned:
             p = (posterior := self.drawn(k)).predict(U)
             mean[k], variance[k] = p.mean, p.variance
             noise[k] = model.noise_variance - posterior.prior.kernel.offsets(U)
-        noise, scaling = noise + self.component.pure_error, self.component.scaling
-        mean += self.component.shift
+        noise, mean = noise + self.component.pure_error, mean + self.component.shift
+        scaling = self.component.scaling.reaching(mean, np.sqrt(variance))
         if noisy:
             variance = variance + noise + self.data.new_errors(mean, y_variance)
         elif self.component.is_logarithm:

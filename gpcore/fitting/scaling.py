@@ -48,6 +48,11 @@ class Scaling:
     def values(self, targets: Array) -> Array:
         return self.transform.inverse(self.centre + self.spread * targets)
 
+    def reaching(self, mean: Array, std: Array) -> Self:
+        """For the points at which these rows of Gaussians predict the targets."""
+        low, high = (self.centre + self.spread * (mean + k * std).mean(axis=0) for k in (-2, 2))
+        return replace(self, transform=self.transform.reaching(low, high))
+
     def variances(self, y_variance: Array, y: Array) -> Array:
         """Errors of the results y, carried over to first order."""
         return y_variance * self.transform.derivative(y) ** 2 / self.spread**2

@@ -1,13 +1,14 @@
 """Scales on which a target can be modelled: the GP describes z = g(y), for an increasing g."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gpcore._checks import Array
 from gpcore._scipy import ndtri
 
-_REACH = 1.05  # of the range of z: new results fall a little beyond the old
+_MARGIN = 0.05  # of the range of z: new results fall a little beyond the old
+_FURTHEST = 4.0  # of the range of y: no growth is trusted to stay exponential for longer
 _TINY = 1e-30
 
 
@@ -24,6 +25,10 @@ class Transform:
     def derivative(self, y: Array) -> Array:
         return np.ones(np.shape(y))
 
+    def reaching(self, low: Array, high: Array) -> "Transform":
+        """The same scale, for points at which z is known to lie in these intervals."""
+        return self
+
     def __str__(self) -> str:
         return "as it is"
 
@@ -35,13 +40,15 @@ AS_IT_IS = Transform()
 class ShiftedLogarithm(Transform):
     """z = ±log(1 + (e^λ - 1) t), where t runs from 0 at one `end` of the data to 1 at the other.
 
-    Beyond 1.05 λ it carries on straight at its average slope, so that y strays from the data no
-    faster than on its own scale. λ is the `strength`. A negative `width` starts t at the top.
+    λ is the `strength`, and a negative `width` starts t at the top. A little beyond the data, or
+    beyond the ±z that a prediction is `sure` to reach, it carries on straight at its average slope.
+    So a clear trend is followed, but mere uncertainty is not exponentiated.
     """
 
     end: float
     width: float
     strength: float
+    sure: Array | float = 0.0
 
     @classmethod
     def over(cls, y: Array, strength: float) -> Transform:
@@ -50,26 +57,31 @@ class ShiftedLogarithm(Transform):
         return cls(ends[0], ends[1] - ends[0], abs(strength)) if strength else AS_IT_IS
 
     def forward(self, y: Array) -> Array:
-        t = (y - self.end) / self.width
-        z = np.log(self._argument(t)) + self.strength * np.maximum(t - self._reach, 0)
-        return np.sign(self.width) * z
+        curved, beyond = self._split(y)
+        return np.sign(self.width) * (np.log(curved) + self.strength * beyond)
 
     def inverse(self, z: Array) -> Array:
-        z, top = np.sign(self.width) * z, _REACH * self.strength
-        t = np.expm1(np.minimum(z, top)) / np.expm1(self.strength)
-        return self.end + self.width * (t + np.maximum(z - top, 0) / self.strength)
+        z, knee = np.sign(self.width) * z, self._knee
+        t = np.expm1(np.minimum(z, knee)) / np.expm1(self.strength)
+        return self.end + self.width * (t + np.maximum(z - knee, 0) / self.strength)
 
     def derivative(self, y: Array) -> Array:
-        t = (y - self.end) / self.width
-        curved = np.expm1(self.strength) / self._argument(t)
-        return np.where(t > self._reach, self.strength, curved) / abs(self.width)
+        curved, beyond = self._split(y)
+        return np.where(beyond, self.strength, np.expm1(self.strength) / curved) / abs(self.width)
 
-    def _argument(self, t: Array) -> Array:
-        return np.maximum(1 + np.expm1(self.strength) * np.minimum(t, self._reach), _TINY)
+    def reaching(self, low: Array, high: Array) -> Transform:
+        furthest = np.log1p(np.expm1(self.strength) * _FURTHEST)
+        return replace(self, sure=np.minimum(low if self.width > 0 else -high, furthest))
 
     @property
-    def _reach(self) -> float:
-        return np.expm1(_REACH * self.strength) / np.expm1(self.strength)
+    def _knee(self) -> Array:
+        return np.maximum(self.sure, self.strength) + _MARGIN * self.strength
+
+    def _split(self, y: Array) -> tuple[Array, Array]:
+        """The logarithm's argument up to the knee, and how much of t lies beyond that."""
+        t, rate = (y - self.end) / self.width, np.expm1(self.strength)
+        within = np.minimum(t, np.expm1(self._knee) / rate)
+        return np.maximum(1 + rate * within, _TINY), t - within
 
     def __str__(self) -> str:
         limit = self.end - self.width / np.expm1(self.strength)

@@ -133,6 +133,14 @@ def test_a_yield_that_saturates_stays_near_its_range():
     assert np.abs(np.array(fitted.predict([-0.3, 1.3, 5]).interval()) - 50).max() < 200
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("rate", [1, 2, 3])
+def test_clear_growth_is_followed_beyond_the_data(rate, sign):
+    x, beyond = np.linspace(0, 1, 20), np.array([1.1, 1.3])
+    p = fit(x, sign * np.exp(rate * x)).predict(beyond)
+    assert_allclose(p.mean, sign * np.exp(rate * beyond), rtol=0.02)
+
+
 @pytest.mark.parametrize("strength", [1, 7, -13])
 def test_beyond_the_data_a_logarithm_rises_as_it_does_across_them(strength):
     scale, y = ShiftedLogarithm.over(np.array([2.0, 5.0]), strength), np.linspace(2, 5, 7)

@@ -19,7 +19,8 @@ def numbers(row):
     return [float(n) for n in re.findall(r"\d+(?:\.\d+)?", ROWS[row].replace(",000", "000"))]
 
 
-_, _, *STRENGTHS, _, _, REACH = numbers("Scales")  # the others are the formula's 1s, and t's ends
+_, _, *STRENGTHS, _, _ = numbers("Scales")  # the others are the formula's 1s, and t's ends
+REACH = 1 + numbers("Beyond the results")[0]  # no band at these points lies wholly beyond them
 MEAN_AT, MEAN_SCALE, _, OWN_SCALE = numbers("Lengthscales")
 SEVERAL, MOST_SHAPE, POWER, RATE, COPIES = numbers("Lack of fit")
 ARITHMETIC, GEOMETRIC, LEAST, *_ = numbers("Weights")
