@@ -35,7 +35,8 @@ MISPLACED_TABLE = """() => {
   if (!table) return "missing";
   const { left, right, top, bottom } = table.getBoundingClientRect();
   if (left < 0 || right > innerWidth || top < -1 || bottom > innerHeight + 1) return "out of view";
-  return [...document.querySelectorAll("input, select, button")].find(control => {
+  const kept = document.querySelectorAll("input, select, button, .gp-spot, .gp-hair:first-child");
+  return [...kept].find(control => {
     const box = control.getBoundingClientRect();
     const apart = box.right <= left || box.left >= right || box.bottom <= top || box.top >= bottom;
     return !apart && !table.contains(control);

@@ -131,8 +131,7 @@ export class Probe {
       .map(({ dot, color }) => ({ pixel: [panel.x(dot[0]), panel.y(dot[1])], color }))
       .filter(({ pixel }) => !panel.isOutside(...pixel));
     this.#drawMarks(spots);
-    const own = [panel.x(x), y === undefined ? panel.area.top + panel.area.height / 2 : panel.y(y)];
-    this.#table.place(own[0], [own, ...spots.map(({ pixel }) => pixel)]);
+    this.#table.place([panel.x(x), ...spots.map(({ pixel }) => pixel[0])]);
   }
 
   #read() {

@@ -1,6 +1,6 @@
 // The probe's table. It lies over the panels alone, so it covers no control, and it stays in view.
 
-import { argmax, clamp } from "./arrays.js";
+import { clamp } from "./arrays.js";
 import { makeButton } from "./controls.js";
 import { html, keepChildren, paint, setAttributes, setText } from "./dom.js";
 
@@ -42,24 +42,19 @@ export class ProbeTable {
     this.#button.remove();
   }
 
-  /** Beside the probe, which is `x` pixels across the plot, and clear of the pixels `spots`. */
-  place(x, spots) {
-    const { offsetWidth: width, offsetHeight: height, style } = this.element;
+  /** To one side of all that is being read, which is `xs` pixels across the plot. The first is the probe's own. */
+  place(xs) {
     const { panels, visible } = this.#room();
+    const [before, after] = [Math.min(...xs) - GAP, Math.max(...xs) + GAP];
+    const [roomBefore, roomAfter] = [before - panels.across[0], panels.across[1] - after];
+    // On a phone neither side may hold its lines whole, and they then wrap.
+    const { style } = this.element;
+    style.maxWidth = `${Math.max(roomBefore, roomAfter)}px`;
+    const { offsetWidth: width, offsetHeight: height } = this.element;
+    const goesAfter = xs[0] < this.#plot.offsetWidth / 2 ? width <= roomAfter + 1 : width > roomBefore + 1;
     const within = ([start, end], wanted, size) => clamp(wanted, start, Math.max(start, end - size));
-    const [right, left] = [x + GAP, x - GAP - width].map((wanted) => within(panels.across, wanted, width));
-    const ys = spots.map((spot) => spot[1]);
-    const tops = [8, Math.min(...ys) - GAP - height, Math.max(...ys) + GAP];
-    const places = tops.flatMap((top) =>
-      (x < this.#plot.offsetWidth / 2 ? [right, left] : [left, right]).map((side) => [
-        side,
-        within(panels.down, within(visible, top, height), height),
-      ]),
-    );
-    const clearSpots = ([side, top]) =>
-      spots.filter(([u, v]) => u < side - 6 || u > side + width + 6 || v < top - 6 || v > top + height + 6).length;
-    const [side, top] = places[argmax(places.map(clearSpots))];
-    Object.assign(style, { left: `${side}px`, top: `${top}px` });
+    style.left = `${within(panels.across, goesAfter ? after : before - width, width)}px`;
+    style.top = `${within(panels.down, within(visible, 8, height), height)}px`;
   }
 
   /** Scrolls the page if it shows too little of the panels to hold the table. */
