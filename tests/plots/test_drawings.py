@@ -1,12 +1,16 @@
 """The four drawings that the site makes of each matplotlib figure."""
 
+import base64
+import io
 import re
 from itertools import combinations
 
 import numpy as np
 import pytest
 from book_site.drawings import draw
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
+from matplotlib.image import imread
 
 from gpcore import plots
 from gpcore.plots.palette import DARK, LIGHT
@@ -51,6 +55,14 @@ def test_a_heat_map_is_painted_again_for_the_dark(ax):
     drawings = draw(ax.figure)
     light, dark = (re.search('base64,[^"]*', drawings[name])[0] for name in ("wide", "wide-dark"))
     assert light != dark
+
+
+def test_rasterised_dots_have_each_themes_colour(ax):
+    ax.scatter([0], [0], s=900, color=LIGHT["posterior"], linewidths=0, rasterized=True)
+    for name, svg in draw(ax.figure).items():
+        pixels = imread(io.BytesIO(base64.b64decode(re.search('base64,([^"]*)', svg)[1])))
+        centre = pixels[pixels.shape[0] // 2, pixels.shape[1] // 2]
+        assert to_hex(centre) == (DARK if "dark" in name else LIGHT)["posterior"], name
 
 
 def test_the_same_figure_gives_the_same_files():

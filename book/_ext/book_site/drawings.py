@@ -6,6 +6,8 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.cm import ScalarMappable
+from matplotlib.collections import Collection
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 from book_site.layouts import make_narrow
@@ -35,15 +37,29 @@ def _light_and_dark(figure: Figure) -> tuple[str, str]:
         for each in mappables
         if each.get_array() is not None and each.get_cmap().name.removesuffix("_r") in dark_maps
     }
-    if mapped:
+    # So do rasterised marks, whose colours are in pixels and not in the text.
+    rasterised = {
+        each: (each.get_facecolor(), each.get_edgecolor())
+        for each in figure.findobj(Collection)
+        if each.get_rasterized() and each.get_array() is None
+    }
+    if mapped or rasterised:
         dark_maps |= {f"{name}_r": each.reversed() for name, each in dark_maps.items()}
         for each, colour_map in mapped.items():
             each.set_cmap(dark_maps[colour_map.name])
+        for marks, (faces, edges) in rasterised.items():
+            marks.set(facecolor=_all_on_dark(faces), edgecolor=_all_on_dark(edges))
         dark = _svg(figure)
         for each, colour_map in mapped.items():
             each.set_cmap(colour_map)
+        for marks, (faces, edges) in rasterised.items():
+            marks.set(facecolor=faces, edgecolor=edges)
     dark = re.sub(r"#[0-9a-f]{6}\b", lambda match: _on_dark(match[0]), dark)
     return light, dark.replace("<svg ", f'<svg fill="{DARK["data"]}" ', 1)
+
+
+def _all_on_dark(colours: Any) -> list[tuple[str, float]]:
+    return [(_on_dark(to_hex(colour)), colour[3]) for colour in colours]
 
 
 def _on_dark(colour: str) -> str:
