@@ -200,13 +200,15 @@ def test_a_typed_value_is_taken_or_its_limits_are_named(mount, Example):
         ("１．５", 1.5, False),
         ("long", 1.5, True),
         ("", 1.5, True),
-        ("1,000", 1.5, True),
         ("1e3", 10, True),
         ("99", 10, True),
     ]:
         figure.type("lengthscale", text)
         assert (figure.state["lengthscale"], field.input_value()) == (value, str(value))
         assert ("a number from 0.1 to 10" in message.text_content()) == refused, text
+    figure.type("lengthscale", "1,000")
+    assert figure.state["lengthscale"] == 10
+    expect(message).to_have_text("Do you mean 1.0 or 1000? Type it that way.")
 
 
 def test_a_value_between_stored_steps_becomes_the_one_that_is_drawn(js):
