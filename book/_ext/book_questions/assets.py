@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from book_site.assets import write_static
+from book_site.live import LOADED
 from sphinx.application import Sphinx
 
 from gpcore.live.bundle import import_modules
@@ -21,7 +22,8 @@ def setup(app: Sphinx) -> None:
 
 def write_assets(app: Sphinx) -> None:
     for name in [*BUNDLES, "notices"]:
-        script = f"{import_modules(page=STATIC / f'{name}.js')}page.start();"
+        loaded = LOADED if name == "questions" else {}  # its pages have the figures' modules
+        script = f"{import_modules(loaded, page=STATIC / f'{name}.js')}page.start();"
         write_static(app, f"{name}.js", f'(() => {{\n"use strict";\n{script}\n}})();\n')
         write_static(app, f"{name}.css", (STATIC / f"{name}.css").read_text(encoding="utf-8"))
 

@@ -10,6 +10,7 @@ from gpcore.plots.palette import DARK, LIGHT
 
 SOURCES = Path(__file__).parents[2] / "_static"
 STYLE_SHEETS = ["page", "text", "formulas", "code", "controls", "front-page", "previews", "print"]
+NEED_LIVE_CODE = ("gp-figure", "data-task=", "runs-here", "data-question=", "data-answer=")
 # The site's own files do the work of these.
 REPLACED = (
     "basic.",
@@ -66,7 +67,7 @@ def write_live_code(app: Sphinx) -> None:
 
 
 def link_live_code(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
-    if any(mark in context.get("body", "") for mark in ("gp-figure", "data-task=", "runs-here")):
+    if any(mark in context.get("body", "") for mark in NEED_LIVE_CODE):
         app.add_css_file("live.css", priority=850)
         app.add_js_file("live.js", priority=100, loading_method="defer")
 

@@ -9,6 +9,7 @@ _COMPILE_AT_ONCE = "//# allFunctionsCalledOnLoad"
 _RARE = {"basis", "information", "labels", "model_grid", "noise_sweep", "notebook", "pair"}
 _RARE |= {"play"}
 _MODULES = {path.stem: path for path in sorted(SHARED.glob("*.js")) if path.stem not in _RARE}
+LOADED = {path: f"gpLive.{name}" for name, path in _MODULES.items()}
 
 
 def shared_files() -> dict[str, str]:
@@ -23,4 +24,4 @@ def shared_files() -> dict[str, str]:
 
 def figure_html(figure: LiveFigure) -> str:
     """A figure with only its own code, for a page that loads `shared_files`."""
-    return figure.markup(loaded={path: f"gpLive.{name}" for name, path in _MODULES.items()})
+    return figure.markup(loaded=LOADED)
