@@ -38,6 +38,11 @@ def to_json(value: Any) -> str:
     return text.replace("<", "\\u003c")
 
 
+def without_layout(source: str) -> str:
+    """JavaScript or CSS, less its comments and indentation."""
+    return LAYOUT.sub(r"\g<string>", source)
+
+
 def import_modules(loaded: Mapping[Path, str] | None = None, /, **entries: Path) -> str:
     """One script that binds each keyword to its module's exports, with only what these import.
 
@@ -72,7 +77,7 @@ def import_modules(loaded: Mapping[Path, str] | None = None, /, **entries: Path)
         source = EXPORT.sub(r"\2 \3", source)
         if unsupported := UNSUPPORTED.search(source):
             raise _refusal(path, repr(unsupported[0]))
-        body = LAYOUT.sub(r"\g<string>", source) + f"\nreturn {_braces(_exports(path).items())};"
+        body = without_layout(source) + f"\nreturn {_braces(_exports(path).items())};"
         # The brackets round it have browsers compile it at first sight.
         make = f"(function ({','.join(parameters)}) {{\n{body}}})"
         variable = variables[path] = f"module_{len(scripts)}"
@@ -131,5 +136,5 @@ def stylesheet() -> str:
     return (
         f"{THEMED} {{ {properties(LIGHT)} }}\n"
         f"@media screen {{ :is({DARK_PAGES}) {THEMED} {{ {properties(DARK)} }} }}\n"
-        + LAYOUT.sub(r"\g<string>", (SHARED / "figure.css").read_text(encoding="utf-8"))
+        + without_layout((SHARED / "figure.css").read_text(encoding="utf-8"))
     )

@@ -6,6 +6,7 @@ from typing import Any
 from sphinx.application import Sphinx
 
 from book_site.live import shared_files
+from gpcore.live.bundle import without_layout
 from gpcore.plots.palette import DARK, LIGHT
 
 SOURCES = Path(__file__).parents[2] / "_static"
@@ -37,9 +38,9 @@ def setup(app: Sphinx) -> None:
 
 
 def write_static(app: Sphinx, name: str, text: str) -> None:
-    folder = Path(app.outdir) / "_static"
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / name).write_text(text, encoding="utf-8")
+    file = Path(app.outdir) / "_static" / name
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(without_layout(text) if file.suffix == ".css" else text, encoding="utf-8")
 
 
 def write_style_sheet(app: Sphinx) -> None:

@@ -25,6 +25,7 @@ def lighten(svg: str) -> str:
     # A hundredth of a point is finer than any screen, and a third shorter than six decimals.
     places = r' [dxy]="[^"]*"|translate\([^)]*\)'
     svg = re.sub(places, lambda place: re.sub(r"(\.\d\d)\d+", r"\1", place[0]), svg)
+    svg = re.sub(r'(?<= d=")[^"]*', lambda path: re.sub(r" ?([A-Za-z]) ?", r"\1", path[0]), svg)
     return _SCATTER.sub(_as_one_line, svg)
 
 

@@ -6,6 +6,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
+from book_site.assets import write_static
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.errors import ConfigError
@@ -25,8 +26,7 @@ def setup(app: Sphinx) -> None:
 
 def write_assets(app: Sphinx, env: BuildEnvironment) -> None:
     folder = Path(app.outdir) / "_static" / "tasks"
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "tasks.css").write_bytes((STATIC / "tasks.css").read_bytes())
+    write_static(app, "tasks/tasks.css", (STATIC / "tasks.css").read_text(encoding="utf-8"))
     has_tasks = any(label.startswith("task-") for label in env.domaindata["std"]["anonlabels"])
     if not (has_tasks or any("runs_python" in each for each in env.metadata.values())):
         return
