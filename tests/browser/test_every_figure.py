@@ -312,7 +312,7 @@ def towards_the_middle(grip):
 
 # Before the swipes of the next test: a tap on a page that still glides only stops it.
 @pytest.mark.sampled
-def test_on_a_phone_a_tap_changes_nothing_and_its_table_is_in_view_over_no_control_or_reading(phone):
+def test_on_a_phone_a_tap_changes_nothing_and_its_table_shows_over_no_control_or_reading(phone):
     figure, start = phone, phone.state
     figure.page.evaluate("document.body.style.paddingBottom = '1000px'")
     for plot in figure.root.locator(".gp-plot").all():
