@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 STORING = "allow-scripts allow-same-origin"
+HAS_STORAGE = "() => { try { return Boolean(localStorage); } catch { return false; } }"
 # The platform's host, beside a book on 127.0.0.1, and the frame's sandbox.
 FRAMES = {
     "same-site": ("127.0.0.1", None),
@@ -71,11 +72,16 @@ def export(frame):
 
 
 @pytest.mark.parametrize(("host", "sandbox"), FRAMES.values(), ids=FRAMES)
-def test_a_frame_is_named_and_work_can_always_be_taken_out_of_it(embed, host, sandbox):
+def test_a_frame_is_named_and_work_that_it_stores_can_be_taken_out_of_it(embed, host, sandbox):
     frame, downloads = embed(host, sandbox)
     notice = frame.locator(".work-notice").first
-    expect(notice).to_contain_text("may be kept apart from the book’s own tab")
     expect(notice).to_contain_text(frame.url)
+    if not frame.evaluate(HAS_STORAGE):  # the full Chromium gives another site's frame none
+        assert host == "localhost"
+        expect(notice).to_contain_text("will not store your work here")
+        expect(answer(frame)).to_contain_text("will not store your work")
+        return
+    expect(notice).to_contain_text("may be kept apart from the book’s own tab")
     expect(answer(frame)).to_contain_text("Not quite. Work done in this frame may not last")
 
     text = export(frame)
