@@ -172,13 +172,13 @@ def read_experiments(
     values.check_numbers(rows, [*amounts, *results], results[0], mark, failed)
     if y_std is not None and len(negative := np.flatnonzero(results[1].values < 0)):
         raise ValueError(f"{results[1].quote(rows[negative[0]])}, which is below zero")
-    may_hold_more = inputs is None and len(chosen) > 1
+    keys = [names.key(column.name) for column in chosen] if inputs is None else []
     for column in chosen:
         if column.choices is not None:
             column.values = values.read_choices(rows, column, mark)
         elif column.limits and rows:
             lookalikes.check_scale(column)
-        elif may_hold_more and (why := lookalikes.why_no_setting(column, results[0])):
+        elif len(keys) > 1 and (why := lookalikes.why_no_setting(column, keys, results[0])):
             raise ValueError(f"{column.name!r} {why}: name the settings with inputs=[...]")
     free = [column for column in amounts if not isinstance(space.get(column.input_name), Mixture)]
     for group in lookalikes.constant_sums(numbers := np.array([c.values for c in free]).T):

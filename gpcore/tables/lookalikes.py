@@ -60,14 +60,18 @@ def _sums_up(row: np.ndarray, above: np.ndarray) -> bool:
     return any((np.abs(summary - row) <= slack).all() for summary in (total / count, total))
 
 
-def why_no_setting(column: Column, target: Column) -> str:
-    """Whether a column seems to count the rows, or to be one more result, such as yield 2."""
+def why_no_setting(column: Column, input_keys: list[str], target: Column) -> str:
+    """Whether a column seems to count the rows, or to be one more result, such as yield 2.
+
+    If every input is named like the target, as in V1 to V6, the names show nothing.
+    """
     n = len(values := column.values)
     counts = n >= _FEWEST_RUNS and len(set(values)) == n and (values % 1 == 0).all()
     if counts and np.ptp(values) < 1.25 * n:
         return "seems to number the runs"
     stem = re.escape(re.sub(r"[\W_]*\d+\W*$", "", names.key(target.name)))
-    is_result = stem and re.fullmatch(rf"{stem}[\W_]*(\d+|sd|std)\W*", names.key(column.name))
+    alike = re.compile(rf"{stem}[\W_]*(\d+|sd|std)\W*").fullmatch
+    is_result = stem and alike(names.key(column.name)) and not all(map(alike, input_keys))
     return "seems to be a result (give replicates a row each)" if is_result else ""
 
 

@@ -223,6 +223,11 @@ def test_another_result_is_not_silently_an_input(text):
         text("temp,yield 1,yield 2\n20,41,42\n", "yield 1")
 
 
+@pytest.mark.parametrize(("header", "target"), [("V1,V2,V3", "V3"), ("x1,x2,x0", "x0")])
+def test_columns_that_are_all_numbered_alike_are_inputs(text, header, target):
+    assert text(f"{header}\n20,1.5,41\n30,0.5,42\n", target).X.tolist() == [[20, 1.5], [30, 0.5]]
+
+
 def test_runs_may_share_a_merged_setting_but_not_a_result(sheet):
     rows = [["x", "yield"], [20, 41], [None, 42], [30, None]]
     assert sheet(rows[:3], merged=["A2:A3"]).X.tolist() == [[20], [20]]

@@ -49,7 +49,8 @@ def offer(
     rows: list[Row], columns: list[Column], numbers: list[Column], target: Column
 ) -> list[Setting]:
     """A role for each column. Settings usually stand before the results, and results together."""
-    settings = [_offer(rows, column, column in numbers, target) for column in columns]
+    keys = [names.key(column.name) for column in numbers if column is not target]
+    settings = [_offer(rows, column, column in numbers, keys, target) for column in columns]
     at = columns.index(target)
     settings[at] = Setting(target.name, "target")
     if any(setting.role != "unused" for setting in settings[:at]):
@@ -59,7 +60,9 @@ def offer(
     return settings
 
 
-def _offer(rows: list[Row], column: Column, is_numeric: bool, target: Column) -> Setting:
+def _offer(
+    rows: list[Row], column: Column, is_numeric: bool, keys: list[str], target: Column
+) -> Setting:
     texts = [text for row in rows if (text := names.tidy(column.cell(row)))]
     if not rows:
         return Setting(column.name, "number")
@@ -69,7 +72,7 @@ def _offer(rows: list[Row], column: Column, is_numeric: bool, target: Column) ->
         return Setting(column.name, note="It never changes.")
     if is_numeric and not column.notation.isalpha():
         x = column.values[np.isfinite(column.values)]
-        if why := lookalikes.why_no_setting(Column(0, column.name, values=x), target):
+        if why := lookalikes.why_no_setting(Column(0, column.name, values=x), keys, target):
             return Setting(column.name, note=f"It {why}.")
         is_crowded = 0 < _DECADES * x.min() <= x.max() and np.median(x) < x.max() / 10
         return Setting(column.name, "log" if is_crowded else "number")
