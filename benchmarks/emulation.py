@@ -20,7 +20,7 @@ import gpcore
 from benchmarks.timing import cpu_seconds, in_parallel, print_header, print_row
 from gpcore import Prediction, fit, recipes
 from gpcore._checks import Array
-from gpcore.fitting.data import RecipeLike
+from gpcore.recipes import RecipeLike
 
 SEEDS, NOISES = range(3), (0.0, 0.05)
 PRIOR_SEEDS, PRIOR_SIZES = range(20), [(2, 20), (5, 40), (10, 80)]  # inputs and runs

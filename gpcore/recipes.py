@@ -4,12 +4,14 @@ The named recipes expect inputs in the unit cube and standardised targets, which
 `Optimizer` arrange. All have a lengthscale for each input, and fit a constant mean.
 """
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+import warnings
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
 
 import numpy as np
 
-from gpcore._checks import as_array, as_count, set_fields
+from gpcore._checks import Array, as_array, as_count, set_fields
 from gpcore.gp import GP
 from gpcore.kernels import RBF, Kernel, Matern
 from gpcore.kernels.hyperparameters import check_names
@@ -82,6 +84,53 @@ class Recipe:
         bounds = {name: (float(low), float(high)) for name, (low, high) in self.bounds.items()}
         set_fields(self, priors=dict(self.priors), bounds=bounds, fixed=fixed)
         set_fields(self, in_data_units=in_data_units)
+
+
+RecipeLike: TypeAlias = Recipe | Callable[[int], Recipe] | None
+
+
+def resolve_recipe(recipe: RecipeLike, d: int) -> Recipe:
+    """A recipe that suits d inputs."""
+    if isinstance(recipe, Kernel | GP):
+        model = "GP(kernel, noise_variance=0.1)" if isinstance(recipe, Kernel) else "gp"
+        raise TypeError(f"recipe must be a Recipe, not {recipe!r}: pass Recipe({model})")
+    recipe = recipe(d) if callable(recipe) else recipe
+    if not isinstance(recipe, Recipe):
+        raise TypeError(f"recipe must be a Recipe, such as dim_scaled_rbf(d), got {recipe!r}")
+    if (count := recipe.model.kernel.n_inputs) not in (None, d):
+        raise ValueError(f"recipe has {count} lengthscale(s), but there are {d} input(s)")
+    return recipe
+
+
+def in_unit_cube(recipe: Recipe, widths: Array) -> Recipe:
+    """The recipe with its `in_data_units` converted, for inputs with these ranges."""
+    values = recipe.model.hyperparameters
+    for name in {*values} - {*recipe.in_data_units}:
+        # A free period of 1 is only the kernel's default start.
+        largest = np.max(values[name])
+        is_long = largest >= 1 if name in recipe.fixed else largest > 1
+        if name.split(".")[-1] == "period" and is_long and any(widths != 1):
+            warnings.warn(
+                f"{name} is {values[name]} times the inputs' range, so nothing repeats. If it "
+                f"is in the data's units, give the Recipe in_data_units=[{name!r}].",
+                RuntimeWarning,
+                stacklevel=4,
+            )
+    if not recipe.in_data_units:
+        return recipe
+    scaled, bounds = {}, dict(recipe.bounds)
+    for name in recipe.in_data_units:
+        is_shared = not np.ndim(values[name]) or name in bounds
+        if is_shared and not np.allclose(widths, widths[0], rtol=1e-9, atol=0):
+            raise ValueError(
+                f"{name} in the data's units, or its bounds, would serve inputs of different "
+                f"ranges, {widths}: pass bounds= that are equally wide"
+            )
+        scaled[name] = values[name] / (widths[0] if is_shared else widths)
+        if name in bounds:
+            bounds[name] = bounds[name][0] / widths[0], bounds[name][1] / widths[0]
+    model = replace(recipe.model, kernel=recipe.model.kernel.with_hyperparameters(scaled))
+    return replace(recipe, model=model, bounds=bounds, in_data_units=())
 
 
 def _as_names(names: Collection[str]) -> tuple[str, ...]:

@@ -18,6 +18,7 @@ from gpcore._stored.version_3 import Fit3, Logarithm, Scaling3, Surrogate3
 from gpcore.fitting import Fit
 from gpcore.fitting.averaged import AveragedFit
 from gpcore.fitting.components import Component
+from gpcore.fitting.data import Data
 from gpcore.fitting.default_model import DefaultModel
 from gpcore.fitting.map import MAPResult
 from gpcore.fitting.scaling import Scaling
@@ -42,30 +43,10 @@ _KINDS: dict[str, Any] = {
     kind.__name__: kind
     for kinds in [
         (Optimizer, Suggester, Sobol, History, Surrogate, DefaultSurrogate),
-        (
-            Fit,
-            AveragedFit,
-            Component,
-            DefaultModel,
-            MAPResult,
-            Scaling,
-            Transform,
-            ShiftedLogarithm,
-            PiecewiseLinear,
-        ),
-        (
-            GP,
-            Recipe,
-            Gamma,
-            LogNormal,
-            RBF,
-            Matern,
-            RationalQuadratic,
-            Periodic,
-            Linear,
-            Sum,
-            Product,
-        ),
+        (Fit, AveragedFit, Component, Data, DefaultModel, MAPResult),
+        (Scaling, Transform, ShiftedLogarithm, PiecewiseLinear),
+        (GP, Recipe, Gamma, LogNormal),
+        (RBF, Matern, RationalQuadratic, Periodic, Linear, Sum, Product),
         (Space, Variable, Ranges, Real, Integer, Category, Mixture, Time),
         (Fit3, Scaling3, Surrogate3, Logarithm),
     ]

@@ -28,7 +28,8 @@ def from_version_3(data: dict[str, Any]) -> dict[str, Any]:
             sobol = Sobol.scrambled_by(old.rng_seed, old.d, old.num_generated)
             data["_suggester"] = data["_suggester"] | {"sobol": sobol}
         return data | {n: from_version_3(data[n]) for n in ("_fitted", "_last_used") if data[n]}
-    data["_scaling"] = scaling = dict(data["_scaling"])
+    # The fit within an optimiser of version 2 has been opened already, and has the new name.
+    data["scaling"] = scaling = dict(data.pop("_scaling", None) or data["scaling"])
     rows, extent = data.pop("_rows", None), scaling.pop("extent", 1.0)
     if data.pop("_typical_errors", False):
         scaling |= {"gpcore": "Scaling3", "extent": extent}

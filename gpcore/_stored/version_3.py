@@ -14,12 +14,12 @@ from gpcore import recipes
 from gpcore._checks import Array
 from gpcore.fitting import Fit
 from gpcore.fitting.data import Data
-from gpcore.fitting.mixtures import Skewed, between
+from gpcore.fitting.mixtures import Warped
 from gpcore.fitting.refit import has_outgrown, refit
 from gpcore.fitting.scaling import Scaling
 from gpcore.fitting.transforms import AS_IT_IS, PiecewiseLinear, Transform, worse_half_ranked
 from gpcore.gp import GP, Posterior
-from gpcore.gp.gaussian import Prediction
+from gpcore.gp.gaussian import Prediction, Skewed
 from gpcore.gp.likelihood import differentiate_likelihood
 from gpcore.gp.replicates import Replicates
 from gpcore.optimizer.surrogate import Surrogate
@@ -50,29 +50,23 @@ class Scaling3(Scaling):
         return super().inputs(rows) / self.extent
 
     def restore(self, p: Prediction) -> Prediction:
-        at = partial(self.quantile, p)
+        at = Warped(self.transform, p := super().restore(p)).from_normal
         if isinstance(self.transform, PiecewiseLinear):
-            return Skewed(at(0), ((at(1) - at(-1)) / 2) ** 2, partial(between, at))
-        std = np.minimum(
-            p.std, 1 / self.spread if isinstance(self.transform, Logarithm) else np.inf
-        )
-        mean, variance = self.moments(p.mean, std)
-        return Skewed(
-            mean, variance * np.maximum(p.std / std.clip(1e-300), 1) ** 2, partial(between, at)
-        )
-
-    def quantile(self, p: Prediction, z: float) -> Array:
-        return self.values(p.mean + z * p.std)
+            return Skewed(at(0), ((at(1) - at(-1)) / 2) ** 2, at)
+        most = 1.0 if isinstance(self.transform, Logarithm) else np.inf
+        within = Prediction(p.mean, np.minimum(p.variance, most))
+        capped = Skewed.of(Warped(self.transform, within).from_normal)
+        return Skewed(capped.mean, capped.variance * np.maximum(p.variance / most, 1), at)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit3(Fit):
-    _scaling: Scaling3
+    scaling: Scaling3
     _rows: Any = None  # those that it uses
 
     @property
     def lengthscales(self) -> Array:
-        return super().lengthscales * self._scaling.extent
+        return super().lengthscales * self.scaling.extent
 
     @property
     def _used(self) -> Data:

@@ -7,12 +7,13 @@ sampler         14      draws from the posterior, by Hamiltonian Monte Carlo
 data, scaling   13      the runs, checked, and mapped to the model's units
 transforms      13      scales for the target
 designs         13      replicates: pure error and lack of fit
-default_model   13      the model that is fitted when no recipe is named, and all its numbers
+default_model   13      the numbers of the model that is fitted when no recipe is named
 components      13      one scale and kernel of it, and its weight
+ladder          13      their priors, and the search among them
 mixtures        13      their average's moments and quantiles
+outliers        13      results that stand out
 estimate        13      `fit`, which joins these
 model, averaged 13      `Fit`, the result: for a recipe, and for the default
-validation      13      cross-validation, and results that stand out
 """
 
 from gpcore.fitting.estimate import fit

@@ -1,133 +1,127 @@
 """One part of the default model's average: a scale for y, a kernel, and their hyperparameters."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from gpcore._checks import Array
 from gpcore._progress import tick
 from gpcore._scipy import ndtri
 from gpcore.fitting.data import Data
+from gpcore.fitting.default_model import DefaultModel
 from gpcore.fitting.designs import Designs, WithOffsets
 from gpcore.fitting.map import MAPResult
-from gpcore.fitting.mixtures import Gaussians
-from gpcore.fitting.scaling import Scaling
+from gpcore.fitting.mixtures import Warped
+from gpcore.fitting.transforms import ShiftedLogarithm
 from gpcore.gp import GP, Posterior
+from gpcore.gp.gaussian import Prediction, Skewed
 
 _LEVELS = np.c_[[0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975]]  # the median, and three bands
-_GEOMETRIC = 0.25  # a share for the scores' geometric mean, without which small y have no say
-_TINY = 1e-6  # of y's range: replicates that differ by less are copies
 _VAGUE = 100.0  # the constant mean's prior variance: as good as infinite for standardised targets
-_COPIES = 1e4  # replicates whose variance is this many times below the lack of fit may be copies
+_TINY = 1e-6  # of y's range: replicates that differ by less are copies
 
 
 @dataclass(frozen=True, eq=False)
 class Component:
-    """Its models' `noise_variance` is the lack of fit, to which each run adds `pure_error`.
+    """Its models' `noise_variance` is the lack of fit, to which each run adds the pure error."""
 
-    The `rung` is the λ of a `ShiftedLogarithm`, or infinite for the optimiser's ranks.
-    """
-
-    rung: float
-    scaling: Scaling
-    pure_error: float
+    default: DefaultModel
+    data: Data  # on its scale
+    rung: float  # the λ of a `ShiftedLogarithm`, or infinite for the optimiser's ranks
     result: MAPResult
     weight: float = 1.0
     draws: tuple[GP, ...] = ()
-    shift: float = 0.0  # of every prediction, on its scale
+    ratio: Any = 1.0  # see `unbiased`
 
-    @property
-    def is_logarithm(self) -> bool:
-        return 0 < abs(self.rung) < np.inf
+    @cached_property
+    def designs(self) -> Designs:
+        return self.data.designs(self.data.pure_error)
 
+    @cached_property
+    def posteriors(self) -> list[Posterior]:
+        return [self.condition(model) for model in self.draws or [self.result.model]]
 
-class Conditioned:
-    """A component given some runs."""
-
-    def __init__(self, component: Component, data: Data) -> None:
-        self.component, self.models = component, component.draws or (component.result.model,)
-        self.data = replace(data, scaling=component.scaling)
-        U, z, known = self.data.scaled
-        self.own_variance = known + component.pure_error
-        self.designs = Designs.of(data.design, U, z, self.own_variance)
-        self._kept: dict[int, Posterior] = {}
-
-    def posterior(self, model: GP, constant: float = _VAGUE) -> Posterior:
+    def condition(self, model: GP, constant: float = _VAGUE) -> Posterior:
         """At a design that has been replicated, its lack of fit is a part of the function."""
         tick()
-        designs, replicated = self.designs, np.bincount(self.designs.of_row) > 1
-        offset = min(model.noise_variance, _COPIES * self.component.pure_error)
+        designs, replicated = self.designs, np.bincount(self.data.design) > 1
+        offset = min(model.noise_variance, self.default.copies * self.data.pure_error)
         if offset or constant:
             kernel = WithOffsets(model.kernel, constant, offset, designs.U[replicated])
             model = GP(kernel, model.noise_variance - offset, model.mean)
         known = designs.variance + offset * ~replicated
         return model.condition(designs.U, designs.mean, known, warn=False)
 
-    def drawn(self, k: int) -> Posterior:
-        self._kept[k] = self._kept.get(k) or self.posterior(self.models[k])
-        return self._kept[k]
-
-    def predict(self, U: Array, noisy: bool, y_variance: ArrayLike | None) -> Gaussians:
-        mean, variance, noise = np.empty((3, len(self.models), len(U)))
-        for k, model in enumerate(self.models):
-            p = (posterior := self.drawn(k)).predict(U)
-            mean[k], variance[k] = p.mean, p.variance
-            noise[k] = model.noise_variance - posterior.prior.kernel.offsets(U)
-        noise, mean = noise + self.component.pure_error, mean + self.component.shift
-        scaling = self.component.scaling.reaching(mean, np.sqrt(variance))
+    def predict(self, U: Array, noisy: bool, y_variance: Any = None) -> Warped:
+        f = _stacked(posterior.predict(U) for posterior in self.posteriors)
+        priors, ratio = (posterior.prior for posterior in self.posteriors), self.ratio
+        lack = [m.noise_variance + m.kernel.offset - m.kernel.offsets(U) for m in priors]
+        noise = np.vstack(lack) + self.data.pure_error
         if noisy:
-            variance = variance + noise + self.data.new_errors(mean, y_variance)
-        elif self.component.is_logarithm:
+            return self._in_units(f, noise + self.data.new_errors(f.mean, y_variance), ratio)
+        if isinstance(self.data.scaling.transform, ShiftedLogarithm):
             # The function is the average of many runs, which on a curved scale the noise moves.
-            of_runs, of_f = (
-                scaling.moments(mean, np.sqrt(v))[0] for v in (variance + noise, variance)
-            )
-            mean = mean + scaling.targets(of_runs) - scaling.targets(of_f)
-        return Gaussians(scaling, self.component.weight, mean, np.sqrt(variance))
+            of_runs, of_f = (_mean_argument(*self._in_units(f, v)) for v in (noise, 0.0))
+            ratio = ratio * of_runs / of_f
+        return self._in_units(f, 0.0, ratio)
 
-    def left_out(self, rows: np.ndarray | slice = slice(None)) -> Gaussians:
+    def left_out(self, data: Data, rows: np.ndarray | slice = slice(None)) -> Warped:
         """Each of these rows, as the other designs predict it."""
-        models = (replace(m, kernel=WithOffsets(m.kernel, _VAGUE)) for m in self.models)
-        each = [
-            (p.mean, p.variance + self.own_variance) for p in map(self.designs.left_out, models)
-        ]
-        mean, variance = np.stack(each, axis=1)[..., rows]
-        c = self.component
-        return Gaussians(c.scaling, c.weight, mean + c.shift, np.sqrt(variance))
+        designs = replace(data, scaling=self.data.scaling).designs(self.data.pure_error)
+        models = self.draws or [self.result.model]
+        vague = (replace(m, kernel=WithOffsets(m.kernel, _VAGUE)) for m in models)
+        p = _stacked(map(designs.left_out, vague))
+        return self._in_units(Prediction(p.mean[:, rows], p.variance[:, rows]), 0.0, self.ratio)
 
-    def interval_scores(self) -> Array:
-        """How badly the other designs predict each row, in y's own units."""
-        return self._losses(*self.left_out()[2:])
+    def _in_units(self, f: Prediction, noise: Any, ratio: Any = 1.0) -> Warped:
+        """A logarithm follows a trend that f is sure of, but does not exponentiate mere doubt."""
+        scale, z = self.data.scaling.transform, self.data.scaling.restore(f)
+        if isinstance(scale, ShiftedLogarithm):
+            sure = (np.sign(scale.width) * z.mean - 2 * z.std).mean(axis=0)
+            top = sure.clip(scale.strength, np.log1p(scale.rate * self.default.furthest))
+            scale = replace(scale, knee=top + self.default.margin * scale.strength, ratio=ratio)
+        return Warped(scale, Prediction(z.mean, z.variance + noise * self.data.scaling.spread**2))
 
-    def log_weight(self) -> float:
-        """-log(score) for each design and each repeat: a log likelihood, for errors of any size."""
-        designs, scores = self.designs, self.interval_scores()
-        share = 1 / np.bincount(designs.of_row)[designs.of_row]
-        between = (1 - _GEOMETRIC) * len(designs.U) * np.log(share @ scores)
-        # Equal results count once, or a scale could win by predicting nothing but the zeros.
-        equal = np.unique(self.data.y, return_inverse=True)[1]
-        between += _GEOMETRIC * share / np.bincount(equal, share).clip(1)[equal] @ np.log(scores)
-        # Replicates also show how the noise varies with y. Copies of a row show nothing.
-        within = self._losses(designs.mean[designs.of_row], np.sqrt(self.own_variance))
-        repeats, floor = self.data.n_repeats, _TINY * np.ptp(self.data.y)
-        return -between - (repeats and repeats * np.log((1 - share) @ within + floor))
+    def unbiased(self) -> Self:
+        """With a ratio that makes its predictions average to the runs' mean (Snowdon, 1991).
 
-    def _losses(self, mean: Array, std: Array) -> Array:
-        """The weighted interval score, as a sum of quantile losses."""
-        misses = self.data.y - self.component.scaling.values(mean + std * ndtri(_LEVELS))
+        Undoing a logarithm biases the mean, unless the errors on that scale happen to be Gaussian.
+        """
+        if not isinstance(scale := self.data.scaling.transform, ShiftedLogarithm):
+            return self
+        designs, y = self.designs, self.data.y
+        observed = Designs.of(designs.of_row, self.data.X, y, designs.own_variance).mean
+        predicted = _mean_argument(*self.predict(designs.U, True, 0.0))
+        weight = 1 / (designs.variance + self.result.model.noise_variance)
+        return replace(self, ratio=weight @ scale.argument(observed) / (weight @ predicted))
+
+    def interval_scores(self, p: Warped | None = None) -> Array:
+        """How badly each row is predicted, by default from the other designs, in y's own units."""
+        misses = self.data.y - (p or self.left_out(self.data)).from_normal(ndtri(_LEVELS))
         return np.maximum(_LEVELS * misses, (_LEVELS - 1) * misses).sum(axis=0)
 
-    def unbiased(self) -> Component:
-        """Shifted so that its predictions average to the runs' mean, as they do on y's own scale.
+    @cached_property
+    def log_weight(self) -> float:
+        """-log(score) for each design and each repeat: a log likelihood, for errors of any size."""
+        designs, scores, geometric = self.designs, self.interval_scores(), self.default.geometric
+        share = 1 / np.bincount(designs.of_row)[designs.of_row]
+        between = (1 - geometric) * len(designs.U) * np.log(share @ scores)
+        # Equal results count once, or a scale could win by predicting nothing but the zeros.
+        equal = np.unique(self.data.y, return_inverse=True)[1]
+        between += geometric * share / np.bincount(equal, share).clip(1)[equal] @ np.log(scores)
+        # Replicates also show how the noise varies with y. Copies of a row show nothing.
+        own = Prediction(designs.mean[None, designs.of_row], designs.own_variance)
+        within = (1 - share) @ self.interval_scores(self._in_units(own, 0.0))
+        repeats, floor = self.data.n_repeats, _TINY * np.ptp(self.data.y)
+        return -between - (repeats and repeats * np.log(within + floor))
 
-        Undoing a curved scale biases the mean, unless the errors on it happen to be Gaussian.
-        """
-        c, designs = self.component, self.designs
-        if not c.is_logarithm:
-            return c
-        _, _, mean, std = self.predict(designs.U, True, 0.0)
-        weight = 1 / (designs.variance + c.result.model.noise_variance)
-        means = Designs.of(designs.of_row, self.data.X, self.data.y, self.own_variance).mean
-        shift = c.scaling.shift_to_average(mean, std, weight, np.average(means, weights=weight))
-        return replace(c, shift=c.shift + shift)
+
+def _mean_argument(scale: Any, z: Prediction) -> Array:
+    return Skewed.of(lambda normal: scale.argument_at(z.from_normal(normal))).mean.mean(axis=0)
+
+
+def _stacked(each: Iterable[Prediction]) -> Prediction:
+    return Prediction(*np.stack([(p.mean, p.variance) for p in each], axis=1))

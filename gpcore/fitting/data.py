@@ -1,23 +1,19 @@
 """The runs that are to be fitted: checked, scaled, and paired with a recipe."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from gpcore._checks import Array, aligned, as_column, as_variances, has_index
+from gpcore.fitting.designs import Designs
 from gpcore.fitting.log_posterior import LogPosterior
 from gpcore.fitting.scaling import Scaling
 from gpcore.fitting.transforms import Transform
-from gpcore.gp import GP
 from gpcore.gp.replicates import group_rows
-from gpcore.kernels import Kernel
-from gpcore.recipes import Recipe
+from gpcore.recipes import RecipeLike, in_unit_cube, resolve_recipe
 from gpcore.space import Space
-
-RecipeLike: TypeAlias = Recipe | Callable[[int], Recipe] | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +44,7 @@ class Data:
             raise ValueError("X and y are empty: at least one observation is needed")
         return cls(rows, y, y_variance, Scaling.of(space, y))
 
-    @property
+    @cached_property
     def scaled(self) -> tuple[Array, Array, Array]:
         """X, y and y_variance as the model sees them."""
         scaling = self.scaling
@@ -69,6 +65,18 @@ class Data:
         """Further results at a design. One that equals an earlier result may be only a copy."""
         return len(set(zip(self.design, self.y, strict=True))) - self.n_designs
 
+    @cached_property
+    def pure_error(self) -> float:
+        """The mode of the replicates' variance under Jeffreys's prior, less any known errors."""
+        (_, z, known), of_row, count = self.scaled, self.design, np.bincount(self.design)
+        scatter = np.sum((z - (np.bincount(of_row, z) / count)[of_row]) ** 2)
+        return max(scatter - known @ (1 - 1 / count[of_row]), 0.0) / (len(z) - len(count) + 2)
+
+    def designs(self, noise_variance: float) -> Designs:
+        """For runs with this much noise of their own, beyond any that is known."""
+        U, z, known = self.scaled
+        return Designs.of(self.design, U, z, known + noise_variance)
+
     @property
     def extremes(self) -> Array:
         """The range that a scale must cover."""
@@ -84,9 +92,8 @@ class Data:
         return self.scaling.variances(as_variances(y_variance, mean.shape[-1]), expected)
 
     def objective(self, recipe: RecipeLike) -> LogPosterior:
-        X, y, known = self.scaled
-        recipe = self.scaling.recipe(resolve_recipe(recipe, self.scaling.space.d))
-        return LogPosterior(X, y, recipe, known)
+        (X, y, known), widths = self.scaled, self.scaling.space.widths
+        return LogPosterior(X, y, in_unit_cube(resolve_recipe(recipe, len(widths)), widths), known)
 
     def select(self, rows: np.ndarray | slice) -> "Data":
         known = None if self.y_variance is None else self.y_variance[rows]
@@ -94,16 +101,3 @@ class Data:
 
     def on_scale(self, transform: Transform) -> "Data":
         return replace(self, scaling=Scaling.of(self.scaling.space, self.y, transform))
-
-
-def resolve_recipe(recipe: RecipeLike, d: int) -> Recipe:
-    """A recipe that suits d inputs."""
-    if isinstance(recipe, Kernel | GP):
-        model = "GP(kernel, noise_variance=0.1)" if isinstance(recipe, Kernel) else "gp"
-        raise TypeError(f"recipe must be a Recipe, not {recipe!r}: pass Recipe({model})")
-    recipe = recipe(d) if callable(recipe) else recipe
-    if not isinstance(recipe, Recipe):
-        raise TypeError(f"recipe must be a Recipe, such as dim_scaled_rbf(d), got {recipe!r}")
-    if (count := recipe.model.kernel.n_inputs) not in (None, d):
-        raise ValueError(f"recipe has {count} lengthscale(s), but there are {d} input(s)")
-    return recipe

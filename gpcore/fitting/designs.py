@@ -24,6 +24,7 @@ class Designs:
     """Each design's inputs, and the weighted mean of its runs with the variance of that mean."""
 
     of_row: np.ndarray
+    own_variance: Array  # of each row
     U: Array
     mean: Array
     variance: Array
@@ -32,19 +33,14 @@ class Designs:
     def of(cls, of_row: np.ndarray, U: Array, z: Array, own_variance: Array) -> Self:
         weight = 1 / np.maximum(own_variance, _EXACT)
         total, first = np.bincount(of_row, weight), np.unique(of_row, return_index=True)[1]
-        return cls(of_row, U[first], np.bincount(of_row, weight * z) / total, 1 / total)
+        mean = np.bincount(of_row, weight * z) / total
+        return cls(of_row, own_variance, U[first], mean, 1 / total)
 
     def left_out(self, model: GP) -> Prediction:
-        """For each row, its design's true mean as the other designs predict it."""
+        """Each row, as the other designs predict it. The model's noise is their lack of fit."""
         p = model.condition(self.U, self.mean, self.variance, warn=False).leave_one_out()
-        return Prediction(p.mean[self.of_row], (p.variance - self.variance).clip(0)[self.of_row])
-
-
-def pure_error(of_row: np.ndarray, z: Array, known: Array) -> float:
-    """The mode of the replicates' variance under Jeffreys's prior, less any known errors."""
-    count = np.bincount(of_row)
-    scatter = np.sum((z - (np.bincount(of_row, z) / count)[of_row]) ** 2)
-    return max(scatter - known @ (1 - 1 / count[of_row]), 0.0) / (len(z) - len(count) + 2)
+        variance = (p.variance - self.variance).clip(0)[self.of_row] + self.own_variance
+        return Prediction(p.mean[self.of_row], variance)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +54,7 @@ class WithOffsets(Kernel):
 
     def offsets(self, U: Array) -> Any:
         if not self.offset:
-            return 0.0
+            return np.zeros(len(U))
         return self.offset * (squared_distances(U, self.designs) < _SAME_INPUTS).any(axis=1)
 
     def _extra(self, X1: Array, X2: Array) -> Array | float:

@@ -9,15 +9,17 @@ from numpy.typing import ArrayLike
 
 from gpcore._checks import Seed, as_count, check_size
 from gpcore._progress import reporting
-from gpcore.fitting.averaged import AveragedFit, name_outliers
-from gpcore.fitting.data import Data, RecipeLike
+from gpcore.fitting.averaged import AveragedFit
+from gpcore.fitting.data import Data
 from gpcore.fitting.default_model import DEFAULT_MODEL
+from gpcore.fitting.ladder import components
 from gpcore.fitting.log_posterior import LogPosterior
 from gpcore.fitting.model import Fit
+from gpcore.fitting.outliers import name_outliers, standing_out
 from gpcore.fitting.sampler import WELL_MIXED, draw_models
 from gpcore.fitting.starts import best_mode, calls_all_noise, is_all_noise
-from gpcore.fitting.validation import standing_out
 from gpcore.gp.linalg import threads_for
+from gpcore.recipes import RecipeLike
 
 
 def fit(
@@ -68,7 +70,9 @@ def fit(
     check_size(len(data.y))
     with threads_for(data.n_designs), reporting():
         if recipe is None:
-            fitted: Fit = _fit_default(data, restarts, average, seed)
+            mode = AveragedFit.of_components(*components(DEFAULT_MODEL, data, rng, restarts))
+            fitted: Fit = mode.averaged(seed, bool(average)) if average in (None, True) else mode
+            fitted = replace(fitted, outliers=standing_out(mode.components[0], data.y))
             all_noise = is_all_noise(len(data.y), fitted.scaled_noise_variance)
         else:
             objective = data.objective(recipe)
@@ -92,14 +96,6 @@ def fit(
             "The posterior may have several modes: try other seeds, and compare their predictions."
         )
     return fitted
-
-
-def _fit_default(data: Data, restarts: int, average: bool | None, seed: Seed) -> Fit:
-    components = DEFAULT_MODEL.components(data, np.random.default_rng(seed), restarts)
-    fitted = AveragedFit.of_components(data, components, DEFAULT_MODEL)
-    if average or average is None:
-        fitted = fitted.with_draws(seed, always=bool(average))
-    return replace(fitted, outliers=standing_out(components[0], data))
 
 
 def _warn(message: str) -> None:

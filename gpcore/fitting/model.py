@@ -12,16 +12,15 @@ from gpcore._checks import Array, Seed, as_count
 from gpcore._progress import reporting, tick
 from gpcore.analysis.check import Check, check
 from gpcore.analysis.effects import Effects, effects
+from gpcore.analysis.folds import cross_validate
 from gpcore.analysis.inputs import Inputs
 from gpcore.analysis.slices import Slices, slices
 from gpcore.fitting.data import Data
-from gpcore.fitting.designs import Designs
 from gpcore.fitting.log_posterior import LogPosterior
 from gpcore.fitting.map import MAPResult
 from gpcore.fitting.sampler import WELL_MIXED, draw_models
 from gpcore.fitting.scaling import Scaling
 from gpcore.fitting.starts import best_mode
-from gpcore.fitting.validation import cross_validate
 from gpcore.gp import GP, Posterior
 from gpcore.gp.gaussian import Prediction, mixture
 from gpcore.gp.linalg import threads_for
@@ -42,6 +41,7 @@ class Fit:
         X: The inputs that it was given, with a category as the index of its choice.
         y: The targets.
         result: The best start's `MAPResult`, whose model lives in scaled units.
+        scaling: The map between the data's units and the scaled ones.
         y_variance: The known variance of each target, if any were given.
         draws: The models that predictions are averaged over, if they are, in scaled units.
             `result`, `posterior`, `lengthscales` and `noise_variance` remain the mode's.
@@ -53,7 +53,7 @@ class Fit:
     X: Array
     y: Array
     result: MAPResult
-    _scaling: Scaling
+    scaling: Scaling
     y_variance: Array | None = None
     draws: tuple[GP, ...] = ()
     r_hat: float = 1.0
@@ -90,7 +90,7 @@ class Fit:
         tenth of the distinct inputs (each fifth, beyond 200). So it costs up to ten fits.
         """
         with threads_for(len(self.X)):
-            return cross_validate(self.data, self._left_out)
+            return cross_validate(self.data.design, self._left_out)
 
     def check(self) -> Check:
         """Cross-validated error and coverage, beside linear regression and the mean.
@@ -130,11 +130,6 @@ class Fit:
     def _check(self) -> Check:
         return check(self._runs, self.y, self.leave_one_out())
 
-    @property
-    def scaling(self) -> Scaling:
-        """The map between the data's units and the scaled ones."""
-        return self._scaling
-
     @cached_property
     def posterior(self) -> Posterior:
         """The fitted model given the data, in scaled units."""
@@ -149,12 +144,12 @@ class Fit:
                 "lengthscales needs a single RBF, Matern or RationalQuadratic kernel; "
                 "see result.model.hyperparameters, which are in scaled units"
             )
-        return lengthscale * self._scaling.space.widths
+        return lengthscale * self.scaling.space.widths
 
     @property
     def noise_variance(self) -> float:
         """In the target's units, squared. On a logarithmic scale, at a typical y."""
-        scaling = self._scaling
+        scaling = self.scaling
         typical = scaling.transform.derivative(scaling.values(np.zeros(1)))[0]
         return self.scaled_noise_variance * float(scaling.spread / typical) ** 2
 
@@ -181,11 +176,11 @@ class Fit:
     def __repr__(self) -> str:
         chains = f", draws={len(self.draws)}, r_hat={self.r_hat:.2f}" if self.r_hat != 1 else ""
         lines = {
-            "scale of y": str(self._scaling.transform),
+            "scale of y": str(self.scaling.transform),
             "noise, standard deviation": f"{np.sqrt(self.noise_variance):.3g}",
         }
         if self.result.model.kernel.lengthscale_per_input is not None:
-            pairs = zip(self._scaling.space.axis_names, self.lengthscales, strict=True)
+            pairs = zip(self.scaling.space.axis_names, self.lengthscales, strict=True)
             lines |= {f"lengthscale of {name}": f"{value:.3g}" for name, value in pairs}
         if self.outliers:
             lines["rows that stand out"] = str(list(self.outliers))[1:-1]
@@ -197,15 +192,15 @@ class Fit:
 
     @cached_property
     def data(self) -> Data:
-        return Data(self.X, self.y, self.y_variance, self._scaling)
+        return Data(self.X, self.y, self.y_variance, self.scaling)
 
     def _inputs(self, X_new: Any) -> Array:
-        return self._scaling.inputs(self._scaling.space.rows(X_new, "X_new"))
+        return self.scaling.inputs(self.scaling.space.rows(X_new, "X_new"))
 
     def _predict(self, U: Array, noisy: bool, y_variance: ArrayLike | None) -> Prediction:
         p = mixture(posterior.predict(U, noisy) for posterior in self._posteriors())
         known = self._new_errors(p.mean, y_variance) if noisy else 0
-        return self._scaling.restore(Prediction(p.mean, p.variance + known))
+        return self.scaling.restore(Prediction(p.mean, p.variance + known))
 
     def _new_errors(self, mean: Array, y_variance: ArrayLike | None) -> Any:
         return 0 if y_variance is None else self.data.new_errors(mean, y_variance)
@@ -215,7 +210,7 @@ class Fit:
         chosen, paths = rng.integers(len(models), size=n_samples), np.empty((n_samples, len(U)))
         for k, count in zip(*np.unique(chosen, return_counts=True), strict=True):
             paths[chosen == k] = self._condition(models[k]).sample(U, count, rng)
-        return self._scaling.values(paths)
+        return self.scaling.values(paths)
 
     def _left_out(self, held: np.ndarray) -> Prediction:
         """The rows that are `held`, under hyperparameters learnt from the others."""
@@ -224,13 +219,12 @@ class Fit:
         models: Iterable[GP] = (mode := best_mode(LogPosterior(*rest), 1, rng).model,)
         if self.draws:
             models = draw_models(LogPosterior(*rest, "integrated"), mode, rng)[0][::4]
-
-        def predict(model: GP) -> Prediction:
-            noise = known + model.noise_variance
-            p = Designs.of(self.data.design, U, z, noise).left_out(replace(model, noise_variance=0))
-            return Prediction(p.mean[held], (p.variance + noise)[held])
-
-        return self._scaling.restore(mixture(map(predict, models)))
+        each = (
+            self.data.designs(m.noise_variance).left_out(replace(m, noise_variance=0))
+            for m in models
+        )
+        p = self.scaling.restore(mixture(each))
+        return Prediction(p.mean[held], p.variance[held])
 
     def _condition(self, model: GP) -> Posterior:
         tick()

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from gpcore.fitting.data import Data, RecipeLike
+from gpcore.fitting.data import Data
 from gpcore.fitting.map import maximise
 from gpcore.fitting.model import Fit
 from gpcore.fitting.starts import best_mode, highest
+from gpcore.recipes import RecipeLike
 
 _FRESH_START_GROWTH = 1.25  # so that fresh starts cost a fixed share of a long run
 _REFIT_TOLERANCE = 1e-2  # nats gained by a step; the next refit carries on from there

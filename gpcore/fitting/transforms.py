@@ -1,14 +1,13 @@
 """Scales on which a target can be modelled: the GP describes z = g(y), for an increasing g."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from gpcore._checks import Array
 from gpcore._scipy import ndtri
 
-_MARGIN = 0.05  # of the range of z: new results fall a little beyond the old
-_FURTHEST = 4.0  # of the range of y: no growth is trusted to stay exponential for longer
 _TINY = 1e-30
 
 
@@ -25,10 +24,6 @@ class Transform:
     def derivative(self, y: Array) -> Array:
         return np.ones(np.shape(y))
 
-    def reaching(self, low: Array, high: Array) -> "Transform":
-        """The same scale, for points at which z is known to lie in these intervals."""
-        return self
-
     def __str__(self) -> str:
         return "as it is"
 
@@ -40,15 +35,15 @@ AS_IT_IS = Transform()
 class ShiftedLogarithm(Transform):
     """z = ±log(1 + (e^λ - 1) t), where t runs from 0 at one `end` of the data to 1 at the other.
 
-    λ is the `strength`, and a negative `width` starts t at the top. A little beyond the data, or
-    beyond the ±z that a prediction is `sure` to reach, it carries on straight at its average slope.
-    So a clear trend is followed, but mere uncertainty is not exponentiated.
+    λ is the `strength`, and a negative `width` starts t at the top. Beyond ±z = `knee`, it carries
+    on straight at its average slope. Going back to y, `ratio` multiplies the logarithm's argument.
     """
 
     end: float
     width: float
     strength: float
-    sure: Array | float = 0.0
+    knee: Any = -np.log(_TINY)
+    ratio: Any = 1.0
 
     @classmethod
     def over(cls, y: Array, strength: float) -> Transform:
@@ -56,35 +51,31 @@ class ShiftedLogarithm(Transform):
         ends = (y.min(), y.max())[:: 1 if strength > 0 else -1]
         return cls(ends[0], ends[1] - ends[0], abs(strength)) if strength else AS_IT_IS
 
+    def argument(self, y: Array) -> Array:
+        return np.maximum(1 + self.rate * (y - self.end) / self.width, _TINY) / self.ratio
+
+    def argument_at(self, z: Array) -> Array:
+        straight = np.maximum((z := np.sign(self.width) * z) - self.knee, 0) / self.strength
+        return np.exp(z.clip(np.log(_TINY), self.knee)) + self.rate * straight
+
     def forward(self, y: Array) -> Array:
-        curved, beyond = self._split(y)
-        return np.sign(self.width) * (np.log(curved) + self.strength * beyond)
+        curved = np.minimum(argument := self.argument(y), np.exp(self.knee))
+        straight = (argument - curved) / self.rate
+        return np.sign(self.width) * (np.log(curved) + self.strength * straight)
 
     def inverse(self, z: Array) -> Array:
-        z, knee = np.sign(self.width) * z, self._knee
-        t = np.expm1(np.minimum(z, knee)) / np.expm1(self.strength)
-        return self.end + self.width * (t + np.maximum(z - knee, 0) / self.strength)
+        return self.end + self.width * (self.ratio * self.argument_at(z) - 1) / self.rate
 
     def derivative(self, y: Array) -> Array:
-        curved, beyond = self._split(y)
-        return np.where(beyond, self.strength, np.expm1(self.strength) / curved) / abs(self.width)
-
-    def reaching(self, low: Array, high: Array) -> Transform:
-        furthest = np.log1p(np.expm1(self.strength) * _FURTHEST)
-        return replace(self, sure=np.minimum(low if self.width > 0 else -high, furthest))
+        """Before the knee."""
+        return self.rate / self.argument(y) / abs(self.width)
 
     @property
-    def _knee(self) -> Array:
-        return np.maximum(self.sure, self.strength) + _MARGIN * self.strength
-
-    def _split(self, y: Array) -> tuple[Array, Array]:
-        """The logarithm's argument up to the knee, and how much of t lies beyond that."""
-        t, rate = (y - self.end) / self.width, np.expm1(self.strength)
-        within = np.minimum(t, np.expm1(self._knee) / rate)
-        return np.maximum(1 + rate * within, _TINY), t - within
+    def rate(self) -> float:
+        return np.expm1(self.strength)
 
     def __str__(self) -> str:
-        limit = self.end - self.width / np.expm1(self.strength)
+        limit = self.end - self.width / self.rate
         return f"logarithm of the distance {'above' if self.width > 0 else 'below'} {limit:.3g}"
 
 

@@ -1,8 +1,10 @@
 """Gaussian distributions: a prediction at each point, and joint samples."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from operator import call
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
@@ -11,6 +13,9 @@ from gpcore._scipy import ndtri
 from gpcore.gp.linalg import cholesky
 
 _BLOCK_ENTRIES = 2_000_000  # 16 MB for each matrix of a block
+_NODES, _WEIGHTS = np.polynomial.hermite_e.hermegauss(21)
+
+FromNormal: TypeAlias = Callable[[Any], Array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +38,42 @@ class Prediction:
         """The quantiles (low, high) that enclose this probability: for 95%, mean ± 1.96 std."""
         if not 0 < as_number(probability, "probability") < 1:
             raise ValueError(f"probability must lie between 0 and 1, as 0.95, got {probability!r}")
-        half_width = ndtri((1 + probability) / 2) * self.std
-        return self.mean - half_width, self.mean + half_width
+        z = ndtri((1 + probability) / 2)
+        return self.from_normal(-z), self.from_normal(z)
+
+    def from_normal(self, z: Any) -> Array:
+        """The quantiles that match a standard normal value z: for a Gaussian, mean + z std."""
+        return self.mean + z * self.std
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Skewed(Prediction):
+    """An increasing function of a Gaussian."""
+
+    _from_normal: FromNormal
+
+    @classmethod
+    def of(cls, from_normal: FromNormal) -> Self:
+        """With its moments, by Gauss-Hermite quadrature."""
+        median, moments = from_normal(0.0), np.zeros(())
+        for k in np.array_split(np.arange(len(_NODES)), 1 + min(median.size // 5_000, 20)):
+            offsets = from_normal(_NODES[k].reshape(-1, *[1] * median.ndim)) - median
+            moments = moments + np.tensordot(_WEIGHTS[k], [offsets, offsets**2], (0, 1))
+        first, second = moments / _WEIGHTS.sum()
+        return cls(median + first, (second - first**2).clip(0), from_normal)
+
+    def from_normal(self, z: Any) -> Array:
+        return self._from_normal(z)
+
+
+def joined(pieces: Sequence[Callable[[], Prediction]], order: np.ndarray | slice) -> Skewed:
+    """The pieces end to end, and then in this order. Only one need be in memory at a time."""
+    mean, variance = np.hstack([(p.mean, p.variance) for p in map(call, pieces)])[:, order]
+    return Skewed(mean, variance, partial(_joined_from_normal, pieces, order))
+
+
+def _joined_from_normal(pieces: Sequence[Any], order: Any, z: Any) -> Array:
+    return np.hstack([p.from_normal(z) for p in map(call, pieces)])[..., order]
 
 
 def predict_in_blocks(

@@ -12,14 +12,15 @@ from numpy.typing import ArrayLike
 from gpcore._checks import Array, Seed, as_array, as_column, as_count, check_limit, check_size
 from gpcore._progress import reporting, with_progress
 from gpcore.fitting import Fit
-from gpcore.fitting.averaged import name_outliers
-from gpcore.fitting.data import Data, RecipeLike, resolve_recipe
+from gpcore.fitting.data import Data
 from gpcore.fitting.default_model import DEFAULT_MODEL
+from gpcore.fitting.outliers import name_outliers
 from gpcore.gp.linalg import threads_for
 from gpcore.optimizer.batches import Suggester
 from gpcore.optimizer.history import Batch, History
 from gpcore.optimizer.search import Outcome
 from gpcore.optimizer.surrogate import DefaultSurrogate, Surrogate
+from gpcore.recipes import RecipeLike, resolve_recipe
 from gpcore.space import Space
 
 _MAX_BATCH, _MAX_PENDING = 256, 10_000

@@ -14,11 +14,12 @@ import numpy as np
 from gpcore._checks import Array
 from gpcore.fitting import Fit
 from gpcore.fitting.averaged import AveragedFit
-from gpcore.fitting.components import Component, Conditioned
+from gpcore.fitting.components import Component
 from gpcore.fitting.data import Data
-from gpcore.fitting.default_model import DefaultModel, Objective
+from gpcore.fitting.default_model import DefaultModel
+from gpcore.fitting.ladder import Objective, components, ladder, on_ranks
+from gpcore.fitting.outliers import standing_out
 from gpcore.fitting.refit import has_outgrown, refit
-from gpcore.fitting.validation import standing_out
 from gpcore.priors import Gamma
 
 _IN_A_LOOP: dict[str, Any] = {
@@ -29,7 +30,6 @@ _IN_A_LOOP: dict[str, Any] = {
 }
 _DETERMINISTIC = Gamma(0.1, 1e4)  # for a function that has repeated itself exactly
 _PENALTY = 100.0  # a jump by this factor in the distance from the best is no measurement
-_CLEARLY = 3.0  # nats: odds of 20 to 1
 
 
 @dataclass(frozen=True)
@@ -64,25 +64,24 @@ class DefaultSurrogate(Surrogate):
         """Components compete again when the runs have grown by a quarter, or at a new worst."""
         data = _without_penalties(data, sign)
         if not previous:
-            components = self.model.components(data, np.random.default_rng(0))
-            return AveragedFit.of_components(data, components, self.model)
+            each = components(self.model, data, np.random.default_rng(0))
+            return AveragedFit.of_components(*each)
         quick, old = replace(self.model, **_IN_A_LOOP), previous.components[0]
         if self.repeats_exactly(data):
             quick = replace(quick, lack_of_fit=_DETERMINISTIC)
         if has_outgrown(previous, data) or max(sign * data.y) > max(sign * previous.y):
-            new = _heaviest(quick, data, old)
-        else:
-            new = quick.objective(data, old).mode_near(old, or_afresh=False)
-        return AveragedFit.of_components(data, [new], quick)
+            return AveragedFit.of_components(_heaviest(quick, data, old))
+        objective = Objective(quick, data, old.rung, old.result.model.kernel)
+        return AveragedFit.of_components(objective.mode_near(old, or_afresh=False))
 
     def completed(self, fit: AveragedFit) -> Fit:
-        if fit.default.lack_of_fit != self.model.lack_of_fit:
-            usual = self.model.objective(fit.data, fit.components[0]).mode_near(fit.components[0])
-            fit = AveragedFit.of_components(fit.data, [usual], self.model)
-        return fit.with_draws(0)
+        if (first := fit.components[0]).default.lack_of_fit != self.model.lack_of_fit:
+            usual = Objective(self.model, first.data, first.rung, fit.result.model.kernel)
+            fit = AveragedFit.of_components(usual.mode_near(first))
+        return fit.averaged(0)
 
     def outliers(self, fit: AveragedFit, y: Array) -> tuple[int, ...]:
-        return standing_out(fit.components[0], replace(fit.data, y=y))
+        return standing_out(fit.components[0], y)
 
     def repeats_exactly(self, data: Data) -> bool:
         """Whether runs were repeated, always with the same result: then another teaches nothing."""
@@ -91,12 +90,12 @@ class DefaultSurrogate(Surrogate):
     def shows_noise(self, fit: AveragedFit) -> bool:
         """Whether errors were given, replicates differ, or noise is clearly likelier than none."""
         first = fit.components[0]
-        if fit.y_variance is not None or first.pure_error > self.model.least_noise:
+        if fit.y_variance is not None or first.data.pure_error > self.model.least_noise:
             return True
-        objective = self.model.objective(fit.data, first)
+        objective = Objective(self.model, first.data, first.rung, fit.result.model.kernel)
         objective.high[-1] = objective.low[-1]
-        exact = objective.mode_near(first).result
-        return first.result.log_marginal_likelihood - exact.log_marginal_likelihood > _CLEARLY
+        exact = objective.mode_near(first).result.log_marginal_likelihood
+        return exact < fit.result.log_marginal_likelihood + np.log(self.model.least_weight)
 
 
 def _without_penalties(data: Data, sign: float) -> Data:
@@ -111,6 +110,6 @@ def _heaviest(model: DefaultModel, data: Data, old: Component) -> Component:
     """From the old one: first the better kernel, and then the best rung."""
     rung = old.rung if np.isfinite(old.rung) else 0
     each = (Objective(model, data, rung, kernel).mode_near(old) for kernel in model.kernels)
-    first = max(each, key=lambda component: Conditioned(component, data).log_weight())
-    best = max(model.ladder(data, first), key=lambda pair: pair[0])[1]
-    return model.on_ranks(data, best, old) or best
+    first = max(each, key=lambda component: component.log_weight)
+    best = max(ladder(first, data), key=lambda component: component.log_weight)
+    return on_ranks(best, old) or best

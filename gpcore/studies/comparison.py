@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from gpcore._checks import Array, as_array, as_bounds, as_count, as_number, check_size
 from gpcore._progress import with_progress
 from gpcore._scipy import stdtrit
-from gpcore.fitting.data import RecipeLike
 from gpcore.objectives import Objective
+from gpcore.recipes import RecipeLike
 from gpcore.studies.methods import Method
 from gpcore.studies.settings import INITIAL_POINTS
 from gpcore.tasks.plotting import LINE_COLOURS, dot_plot, panel, plot

@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 
 from gpcore._checks import Array, as_positive
-from gpcore.fitting.data import RecipeLike
 from gpcore.optimizer import Optimizer
+from gpcore.recipes import RecipeLike
 from gpcore.studies.models import MODELS
 from gpcore.studies.searchers import SEARCHERS, RandomSearch
 

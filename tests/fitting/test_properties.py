@@ -1,17 +1,19 @@
 """What the default model promises on any table."""
 
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy import optimize, stats
 
-from gpcore import GP, RBF, _progress, fit
-from gpcore.fitting import averaged, default_model
+from gpcore import GP, RBF, Prediction, _progress, fit
+from gpcore.fitting import estimate
 from gpcore.fitting.data import Data
-from gpcore.fitting.default_model import DEFAULT_MODEL, Objective
-from gpcore.fitting.mixtures import Gaussians, mixture_of
+from gpcore.fitting.default_model import DEFAULT_MODEL
+from gpcore.fitting.ladder import Objective
+from gpcore.fitting.mixtures import Warped, mixture_of
 from gpcore.fitting.transforms import AS_IT_IS, ShiftedLogarithm
 
 pytestmark = pytest.mark.filterwarnings("ignore:row .* counting from 0", "ignore:the fit calls")
@@ -124,6 +126,13 @@ def test_the_summaries_describe_one_distribution_that_does_not_explode(skew, oth
     assert np.abs(np.array(p.interval()) - y.mean()).max() < 15 * np.ptp(y)
 
 
+def test_a_large_constant_changes_nothing_even_far_down_a_steep_decay():
+    x = np.linspace(0, 1, 25)
+    y = np.exp(-8 * x + np.random.default_rng(0).normal(0, 0.3, 25))
+    p, q = (fit(x, offset + y).predict([0.5, 1.1, 1.5, 2]) for offset in (0, 1e9))
+    assert_allclose(np.array([q.mean, *q.interval()]) - 1e9, [p.mean, *p.interval()], 0.02, 1e-5)
+
+
 def test_a_yield_that_saturates_stays_near_its_range():
     x = np.linspace(0, 1, 14)
     y = 100 / (1 + np.exp(20 * (0.5 - x))) * np.random.default_rng(0).normal(1, 0.015, 14)
@@ -143,13 +152,16 @@ def test_clear_growth_is_followed_beyond_the_data(rate, sign):
 
 @pytest.mark.parametrize("strength", [1, 7, -13])
 def test_beyond_the_data_a_logarithm_rises_as_it_does_across_them(strength):
-    scale, y = ShiftedLogarithm.over(np.array([2.0, 5.0]), strength), np.linspace(2, 5, 7)
+    pure, y = ShiftedLogarithm.over(np.array([2.0, 5.0]), strength), np.linspace(2, 5, 7)
+    scale = replace(pure, knee=1.05 * abs(strength))
     far = 3.5 + np.sign(strength) * np.array([6.0, 9.0])  # one range apart, as the ends are
     assert np.ptp(scale.forward(far)) == pytest.approx(np.ptp(scale.forward(y)))
     at = np.append(y[1:-1], far)
     assert_allclose(scale.inverse(scale.forward(at)), at)
-    slopes = (scale.forward(at + 1e-6) - scale.forward(at - 1e-6)) / 2e-6
-    assert_allclose(scale.derivative(at), slopes, rtol=1e-6)
+    slopes = (pure.forward(at + 1e-6) - pure.forward(at - 1e-6)) / 2e-6
+    assert_allclose(pure.derivative(at), slopes, rtol=1e-6)
+    doubled = replace(pure, ratio=2.0).inverse(pure.forward(y))
+    assert_allclose(pure.argument(doubled), 2 * pure.argument(y))
 
 
 @pytest.mark.slow
@@ -172,16 +184,19 @@ def test_eight_runs_converge_and_their_band_hardly_depends_on_the_seed(table_see
     assert (widths.max(axis=0) < 1.3 * widths.min(axis=0)).all()
 
 
+@pytest.mark.parametrize(("n", "d"), [(12, 2), (40, 1), (80, 4)])
+def test_an_exact_plane_is_fitted_closely_and_called_converged(n, d):
+    X = np.random.default_rng(n).random((n + 20, d))
+    fitted = fit(X[:n], X[:n].sum(axis=1))
+    assert fitted.converged
+    assert_allclose(fitted.predict(X[n:]).mean, X[n:].sum(axis=1), atol=1e-3)
+
+
 def test_a_mixtures_moments_and_quantiles_are_those_of_its_parts():
-    data = Data.of([0, 1, 2], [1.0, 2.0, np.exp(8)], None, None)
-    plain, log = (data.on_scale(t).scaling for t in (AS_IT_IS, ShiftedLogarithm.over(data.y, 8)))
+    log = ShiftedLogarithm.over(np.array([1.0, np.exp(8)]), 8)  # which is log y itself
     parts = [stats.norm(5, 2), stats.lognorm(0.5, scale=np.e), stats.lognorm(0.1, scale=np.e**3)]
-    p = mixture_of(
-        [
-            Gaussians(plain, 0.2, plain.targets(np.c_[[5.0]]), np.c_[[2]] / plain.spread),
-            Gaussians(log, 0.8, log.targets(np.exp(np.c_[[1, 3]])), np.c_[[0.5, 0.1]] / log.spread),
-        ]
-    )
+    each = [(0.2, AS_IT_IS, 5.0, 2.0), (0.4, log, 1.0, 0.5), (0.4, log, 3.0, 0.1)]
+    p = mixture_of([(w, Warped(g, Prediction(np.c_[m], np.c_[s] ** 2))) for w, g, m, s in each])
     weights = np.array([0.2, 0.4, 0.4])
     mean, square = (weights @ [part.moment(k) for part in parts] for k in (1, 2))
     assert_allclose([p.mean[0], p.variance[0]], [mean, square - mean**2], rtol=1e-6)
@@ -217,21 +232,20 @@ def test_long_work_reports_its_progress_and_only_the_outermost_job_does(monkeypa
     assert sorted(set(heard)) == [(k, 6, "fold") for k in range(6)]
 
 
-def test_many_points_are_predicted_in_blocks_with_the_same_result(monkeypatch):
+def test_many_points_get_the_predictions_that_few_do_and_these_can_be_pickled():
     X, y, new = table(7, 10, 1)
     fitted, errors = fit(X, y), np.linspace(0, 0.1, 8)
-    whole = fitted.predict(new, True, y_variance=errors)
-    monkeypatch.setattr(averaged, "_BLOCK", 3)
-    p = pickle.loads(pickle.dumps(fitted.predict(new, True, y_variance=errors)))
-    assert_allclose(
-        [p.mean, p.std, *p.interval()], [whole.mean, whole.std, *whole.interval()], 1e-6
-    )
+    few = fitted.predict(new, True, y_variance=errors)
+    many = fitted.predict(np.tile(new, (3000, 1)), True, y_variance=np.tile(errors, 3000))
+    p = pickle.loads(pickle.dumps(many))
+    expected = np.tile([few.mean, few.std, *few.interval()], 3000)
+    assert_allclose([p.mean, p.std, *p.interval()], expected, 1e-6)
 
 
 def test_a_large_table_that_is_searched_from_a_pilot_gets_the_same_model(monkeypatch):
     X, y, new = table(8, 60, 1)
     direct = fit(X, y, average=False).predict(new)
-    monkeypatch.setattr(default_model, "LARGE_TABLE", 25)
+    monkeypatch.setattr(estimate, "DEFAULT_MODEL", replace(DEFAULT_MODEL, large_table=25))
     assert_allclose(
         (fit(X, y, average=False).predict(new).mean - direct.mean) / direct.std, 0, atol=0.1
     )

@@ -45,10 +45,10 @@ def scale(strength):
     k = np.expm1(abs(strength)) or 1e-9
     z, top = np.log1p(k * (Y - end) / (other - end)), REACH * np.log1p(k)
 
-    def back(scaled):
+    def back(scaled, ratio=1):
         v = z.mean() + z.std(ddof=1) * scaled
         t = np.expm1(np.minimum(v, top)) / k + np.maximum(v - top, 0) / np.log1p(k)
-        return end + (other - end) * t
+        return end + (other - end) * (ratio * t + (ratio - 1) / k)
 
     return stats.zscore(z, ddof=1), back
 
@@ -88,7 +88,7 @@ class Stated:
         return misfit / 2 - prior.sum() - shape * u[3] + RATE * np.exp(u[3])
 
     def new_runs(self, draws):
-        """Equally likely results of a new run at each point, and the shift that unbiases them."""
+        """Equally likely results of a new run at each point, and the ratio that unbiases them."""
         values = []
         for u in draws:
             cross, prior, A = self.matrices(u)
@@ -97,21 +97,20 @@ class Stated:
             values.append(cross @ np.linalg.solve(A, self.means) + std * QUANTILES[:, None])
         values, weight = np.vstack(values), 1 / (np.exp(self.mode[3]) + self.pure / COUNT)
         wanted = weight @ (np.bincount(DESIGN, Y) / COUNT)
-        shift = optimize.brentq(
-            lambda s: weight @ self.back(values[:, :12] + s).mean(0) - wanted, -2, 2
-        )
-        return self.back(values[:, 12:] + shift), shift
+        results = [weight @ self.back(values[:, :12], ratio).mean(0) for ratio in (1, 2)]
+        ratio = 1 + (wanted - results[0]) / (results[1] - results[0])
+        return self.back(values[:, 12:], ratio), ratio
 
     def log_weight(self):
-        def scores(mean, variance):
-            miss = Y - self.back(mean[DESIGN] + np.sqrt(variance)[DESIGN] * stats.norm.ppf(LEVELS))
+        def scores(mean, variance, ratio=1):
+            z = mean[DESIGN] + np.sqrt(variance)[DESIGN] * stats.norm.ppf(LEVELS)
+            miss = Y - self.back(z, ratio)
             return np.maximum(LEVELS * miss, (LEVELS - 1) * miss).sum(axis=0)
 
         inverse = np.linalg.inv(self.matrices(self.mode)[2])
-        mean = (
-            self.means - inverse @ self.means / inverse.diagonal() + self.new_runs([self.mode])[1]
-        )
-        s = scores(mean, 1 / inverse.diagonal() + self.pure * (1 - 1 / COUNT))
+        mean = self.means - inverse @ self.means / inverse.diagonal()
+        variance = 1 / inverse.diagonal() + self.pure * (1 - 1 / COUNT)
+        s = scores(mean, variance, self.new_runs([self.mode])[1])
         share = 1 / COUNT[DESIGN]
         within = (1 - share) @ scores(self.means, np.full(12, self.pure))
         between = ARITHMETIC * 12 * np.log(share @ s) + GEOMETRIC * share @ np.log(s)
