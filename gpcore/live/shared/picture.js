@@ -153,7 +153,9 @@ export function pictureOf(root, { panels, settings, readouts, note, description 
 async function asPng(text) {
   const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(text)}` });
   await image.decode();
-  return new Promise((done) => paintCanvas(image, image.width, image.height).toBlob(done));
+  // Not toBlob, which waits for idle time: in another site's frame, Chromium takes seconds to find any.
+  const [, base64] = paintCanvas(image, image.width, image.height).toDataURL().split(",");
+  return base64 && Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
 }
 
 /** Hands the reader the picture as a file, with a note after `place`. The format is "svg" or "png". */
