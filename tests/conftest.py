@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from filelock import FileLock
+from playwright.sync_api import expect
 
 from benchmarks.chromium import chromium
 from tests.browser.visit import LAPTOP, Visit
@@ -28,6 +29,8 @@ RECORDER = b"""<head><script>
   addEventListener("error", (e) => errors.push(e.message ?? e.target.outerHTML), true);
   addEventListener("unhandledrejection", (e) => errors.push(String(e.reason)));
 </script>"""
+
+expect.set_options(timeout=30_000)  # a busy machine is slow, but no test is about speed
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -10,7 +10,6 @@ PAGE = "book/07-marginal-likelihood"
 TERM = "a.term[href$='#term-hyperparameter']"
 OTHER_PAGES_EQUATION = "article a[href*='.html#equation-']"
 CITATION = "article a[href*='bibliography.html#']"
-expect.set_options(timeout=30_000)
 
 
 def first(page, selector):

@@ -7,8 +7,6 @@ from playwright.sync_api import expect
 
 from tests.browser.visit import PHONE, Visit
 
-expect.set_options(timeout=30_000)
-
 
 @pytest.fixture(scope="module")
 def search(browser, site):

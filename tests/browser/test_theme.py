@@ -9,7 +9,6 @@ from tests.browser.visit import LAPTOP, PHONE, Visit
 from tests.pages import CHAPTERS, FRONT
 
 PRIORS = "book/04-priors"
-expect.set_options(timeout=30_000)
 
 
 @pytest.mark.parametrize("screen", [LAPTOP, PHONE], ids=["laptop", "phone"])
