@@ -19,6 +19,7 @@ _GROUPED = {  # by decimal mark
 _ERROR = re.compile(r"#(N/[ADB]|NV|I/T|Н/Д|SAKNAS|[¡¿]?[^\W\d][\w/]*[!?]|#+)|Err:\d+")
 _LIMIT = re.compile(r"[<>≤≥≦≧＜＞]|(below|above|under|over)\b|(b?lo[dq]|bdl|n\.?d\.?|trace)$", re.I)
 _NO_CHOICE = re.compile(r"n/a|nan|<na>|null|\?+|tbd|[\"”〃]|''|ditto|同上")
+WITH_UNIT = re.compile(r"[-+]?\d[\d.,]*+(?![eE][-+]?\d) ?((?:[^\W\d]|[°℃])[^\s\d]*\d?)")
 _LISTED = 5  # bad cells named in one message
 _TRUTHS = {"true": True, "false": False}
 # Full-width digits and signs. Unicode's own normalisation would also turn 10² into 102.
@@ -60,6 +61,8 @@ def check_numbers(
         lines.append(f"  {column.quote(row)}{cause}")
         if cause or isinstance(column.cell(row), Flaw):
             continue
+        if WITH_UNIT.fullmatch(names.tidy(column.cell(row))):
+            advice.append("A unit goes in the header, and only the number in the cell.")
         if column.input_name and np.isfinite(column.values).mean() < 0.5:
             advice.append(
                 f"Leave {column.name!r} out with inputs=[...], or if it holds choices, pass "

@@ -149,3 +149,35 @@ def test_a_workbook_the_example_and_a_table_that_is_too_large(start):
 
     give(page, as_text(runs(2_000)))
     expect(page.get_by_role("alert")).to_contain_text(re.compile("different runs.*notebook", re.S))
+
+
+def test_a_change_of_mind_loses_nothing_and_misreads_nothing(start):
+    page = start(PAGE, viewport=PHONE)
+    cells, top = page.locator("#table-cells"), page.get_by_label("Temp, To")
+    cells.fill("Temp\tYield\n1,850\t4\n90\t7\n20\t5\n")
+    page.get_by_label("Decimal mark").select_option(",", timeout=PATIENCE)
+    top.fill("60")
+    top.press("Enter")
+
+    cells.fill(second := "pH\tTemp\tYield (%)\n1.850\t30\t4\n1.200\t90\t7\n1.500\t20\t5\n")
+    expect(page.get_by_role("alert")).to_contain_text("could separate decimals or thousands")
+    page.get_by_label("Decimal mark").select_option(".")
+    expect(page.get_by_label("pH, To")).to_have_value("1.85")
+    expect(top).to_have_value("60")
+
+    top.fill("5")
+    top.press("Enter")
+    expect(page.locator(".table-refusal", has_text="goes from 20 to 5")).to_be_in_viewport()
+    top.fill("60")
+    page.get_by_role("button", name="Fit", exact=True).click(delay=300)
+    wait_for(page, "done")
+    page.get_by_label("The result").select_option("pH")
+    expect(page.get_by_text("for earlier choices")).to_be_visible()
+    page.get_by_label("The result").select_option("Yield (%)")
+    expect(page.get_by_text("for earlier choices")).to_be_hidden()
+
+    with page.context.expect_page():
+        page.locator("article").get_by_role("link", name="Chapter 13", exact=True).click()
+    press(page, "Try an example")
+    expect(page.locator("#table-notes")).to_contain_text("48 runs")
+    expect(cells).to_have_value(second)

@@ -109,6 +109,44 @@ def test_parts_with_one_total_are_a_mixture_until_one_is_left_out():
     assert list(study(data, edits=[{"name": "c", "role": "unused"}]).space) == ["a", "b"]
 
 
+def test_a_mixture_has_the_one_step_that_each_of_its_parts_shows():
+    data = b"a,b,c,y\n20,30.5,49.5,1\n40,10,50,5\n10,70.5,19.5,2\n70,20,10,8\n30,5,65,3\n"
+    for edits, step in [
+        ([], 0.5),
+        ([{"name": "b", "step": 5}], 5),
+        ([{"name": "a", "step": None}], None),
+    ]:
+        shown = [setting.step for setting in read(data, edits=edits).settings[:3]]
+        assert shown == [study(data, edits=edits).space["a + b + c"].step] * 3
+        assert shown[0] == step
+    both = read(data, edits=[{"name": "a", "step": 5}, {"name": "b", "step": 2}])
+    assert "'a' and 'b' are parts of one total" in both.problem
+
+
+@pytest.mark.parametrize(
+    ("last", "cells", "target", "is_in_doubt"),
+    [
+        ("Yield", ["", "", "", "", ""], "Time", True),
+        ("Yield", ["n.r.", "85.9", "n.r.", "n.r.", "n.r."], "Time", True),
+        ("SD", [0.5, 0.7, 0.2, 0.4, 0.9], "Time", True),
+        ("Stirred", ["yes", "no", "yes", "no", "no"], "Time", False),
+        ("Yield", [0.5, 0.7, 0.2, 0.4, 0.9], "Yield", False),
+    ],
+)
+def test_a_doubt_about_which_column_is_the_result_is_said(last, cells, target, is_in_doubt):
+    rows = zip([20, 45, 80, 35, 60], [7.5, 2, 4, 9, 3], cells, strict=True)
+    shown = read(as_text([["Temp", "Time", last], *rows]))
+    roles = {setting.name: setting.role for setting in shown.settings}
+    assert roles[target] == "target"
+    assert (roles[last] == "unused") == is_in_doubt
+    assert any(f"and not {last!r}" in note for note in shown.notes) == is_in_doubt
+
+
+@pytest.mark.parametrize("text", ["T,y\n85 °C,1\n85 °C,4\n60 °C,2\n", "x,y\n1.5,4g\n7,2.5g\n"])
+def test_numbers_with_a_unit_are_not_taken_for_choices(text):
+    assert re.search("row 2.*A unit goes in the header", read(text).problem, re.S)
+
+
 GAS = "Gas,x,y\nAr,1,2\nHe,5,3\nAr,2,7\nHe,9,4\nAr,3,1\nHe,4,1\n"
 
 
@@ -145,14 +183,16 @@ def test_a_refusal_names_the_cell_and_the_control_that_helps(text, message, reme
     ("edit", "message"),
     [
         ({"name": "x", "low": 12}, "'x' goes from 12 to 9"),
-        ({"name": "x", "low": "ten"}, "'x' needs a number"),
+        ({"name": "x", "low": "1,000"}, "'x' needs a number in place of '1,000'"),
         ({"name": "x", "step": 20}, "'x' needs a step"),
         ({"name": "x", "role": "log", "low": 0}, "'x' is on a log scale"),
         ({"name": "x", "low": 100, "high": 900}, "far outside its limits"),
     ],
 )
 def test_a_range_that_cannot_be_is_named(edit, message):
-    assert message in read(GAS, edits=[edit]).problem
+    shown = read(GAS, edits=[edit])
+    assert message in shown.problem
+    assert [setting.fault for setting in shown.settings] == ["", shown.problem, ""]
 
 
 def test_the_limits_are_those_that_the_page_states():

@@ -22,9 +22,17 @@ class TablePage {
   constructor(config) {
     this.#config = config;
     this.#watchSources();
+    // Leaving a field reads the table again, which could move the button from under the press. So it waits for the click.
+    part("fit").addEventListener("mousedown", (event) => event.preventDefault());
     part("setup").addEventListener("submit", (event) => {
       event.preventDefault();
+      part("fit").focus();
       this.#fit();
+    });
+    // The page forgets the table when it is left, so its links then open beside it.
+    part("page").closest("article").addEventListener("click", ({ target }) => {
+      const link = target.closest("a[href]");
+      if (link && this.#file && link.pathname !== location.pathname) link.target = "_blank";
     });
     part("download").addEventListener("click", () => this.#download(this.#suffix));
     part("workbook").addEventListener("click", () => this.#download(".xlsx"));
@@ -58,13 +66,19 @@ class TablePage {
       timer = setTimeout(takeCells, TYPING_PAUSE);
     });
     part("example").addEventListener("click", () => {
+      if (this.#hasOwnCells) return this.#open(new File([this.#config.example], "example.tsv"));
       cells.value = this.#config.example;
-      takeCells();
+      return takeCells();
     });
   }
 
+  /** They may be the only copy, so nothing overwrites them. */
+  get #hasOwnCells() {
+    return !["", this.#config.example.trim()].includes(part("cells").value.trim());
+  }
+
   #open(file) {
-    part("cells").value = "";
+    if (!this.#hasOwnCells) part("cells").value = "";
     this.#take(file);
   }
 
@@ -88,7 +102,8 @@ class TablePage {
     } catch {
       return this.#setup.refuse(`The browser could not open ${file.name}. Choose one file, not a folder.`);
     }
-    this.#setup.begin(file.name);
+    // All pasted cells have one name, so their first line tells them apart.
+    this.#setup.begin(file.name, file.name === PASTED ? part("cells").value.trim().split("\n")[0] : file.name);
     return this.#read();
   }
 
@@ -98,13 +113,16 @@ class TablePage {
     const request = { ...this.#file, choices: this.#setup.choices() };
     this.#results.compare({ ...request, goal: this.#setup.goal });
     const reading = await this.#python.attempt(() => this.#python.call("Reading the table", "reading.read", request));
-    if (!reading || turn !== this.#readings) return false;
-    return this.#setup.show(reading) ? !reading.problem : this.#read();
+    if (turn !== this.#readings) return false;
+    if (reading) this.#setup.show(reading);
+    else if (part("setup").hidden) this.#setup.refuse("The table has not been read. Choose the file again, or change a cell.");
+    return Boolean(reading) && !reading.problem;
   }
 
   async #fit() {
     if (this.#results.isBusy || !this.#file) return;
     if (!(await this.#read())) return this.#setup.focusProblem();
+    this.#setup.acceptTarget();
     return this.#results.make({ ...this.#file, choices: this.#setup.choices(), goal: this.#setup.goal });
   }
 

@@ -24,7 +24,8 @@ export class Setup {
   #form = part("setup");
   #names = [];
   #rows = [];
-  #edits = new Map(); // by name, what the reader has changed of a column
+  #edits = new Map(); // by name, what the reader has changed of a column, in this table or an earlier one
+  #source;
   #target = "";
 
   constructor(onChange) {
@@ -50,10 +51,16 @@ export class Setup {
     return { ...options, keep: elements.keep.checked, target: this.#target, edits: [...this.#edits.values()] };
   }
 
-  /** Readies the form for another file. Its options are kept only if it has the same name. */
-  begin(name) {
-    if (name === part("name").textContent) return;
+  /** The result that was offered counts from now on as the reader's choice. */
+  acceptTarget() {
+    this.#target = this.#form.elements.target.value;
+  }
+
+  /** Readies the form for another table. How to read it is kept only if it is from the same `source`. */
+  begin(name, source) {
     part("name").textContent = name;
+    if (source === this.#source) return;
+    this.#source = source;
     const { sheet, encoding, decimal, failed, keep } = this.#form.elements;
     sheet.replaceChildren();
     encoding.selectedIndex = decimal.selectedIndex = 0;
@@ -79,17 +86,13 @@ export class Setup {
     if (!part("problem").hidden) part("problem").focus();
   }
 
-  /** Returns false if it must be read again, because the choices were for a table with other columns. */
   show(reading) {
     const names = reading.settings.map(({ name }) => name);
     if (names.length && JSON.stringify(names) !== JSON.stringify(this.#names)) {
-      const hadChoices = this.#edits.size || this.#target;
-      [this.#names, this.#target] = [names, ""];
-      this.#edits.clear();
+      this.#names = names;
       this.#form.elements.target.replaceChildren(...names.map((name) => html("option", { value: name }, name)));
       this.#rows = names.map((name) => this.#row(name));
       part("columns").replaceChildren(...this.#rows.map(({ element }) => element));
-      if (hadChoices) return false;
     }
     this.#form.hidden = false;
     part("found").hidden = part("roles").hidden = !names.length;
@@ -99,7 +102,6 @@ export class Setup {
     this.#showRows(reading);
     reading.settings.forEach((setting, j) => this.#rows[j].show(setting));
     this.#form.elements.target.selectedIndex = reading.settings.findIndex(({ role }) => role === "target");
-    return true;
   }
 
   #showOptions({ sheets, controls, problem }) {
@@ -148,7 +150,9 @@ export class Setup {
       input.addEventListener("change", () => edit(key, input.value.trim() ? typed(input.value) : key === "step" ? null : undefined));
       let isTyping = false;
       input.addEventListener("input", () => (isTyping = true));
-      for (const type of ["change", "blur"]) input.addEventListener(type, () => (isTyping = false));
+      input.addEventListener("change", () => (isTyping = false));
+      // The browser sees no change in a value that was typed back after Enter.
+      input.addEventListener("blur", () => isTyping && input.dispatchEvent(new Event("change", { bubbles: true })));
       const write = (setting) => {
         const text = String(setting[key] ?? "");
         if (!isTyping && input.value !== text) input.value = text;
@@ -157,13 +161,16 @@ export class Setup {
     });
     const range = html("div", { class: "table-range" }, ...fields.map(({ element }) => element));
     const note = html("div", { class: "table-note" });
-    const element = html("div", { class: "table-column" }, html("b", { translate: "no" }, name), role, range, note);
+    const fault = html("div", { class: "table-refusal", translate: "no" });
+    const element = html("div", { class: "table-column" }, html("b", { translate: "no" }, name), role, range, note, fault);
     function show(setting) {
       element.hidden = setting.role === "target";
       element.dataset.role = role.value = setting.role;
       range.hidden = !["number", "log"].includes(setting.role);
       [note.hidden, note.textContent] = [!range.hidden, setting.note];
+      [fault.hidden, fault.textContent] = [!setting.fault, setting.fault];
       for (const { write } of fields) write(setting);
+      if (setting.fault && element.contains(document.activeElement)) fault.scrollIntoView({ block: "nearest" });
     }
     return { element, show };
   }

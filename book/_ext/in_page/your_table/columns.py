@@ -1,6 +1,7 @@
 """What the page offers for each column. The reader sees every offer, and can change it."""
 
 import math
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -11,12 +12,13 @@ from gpcore import Category, Mixture, Real
 from gpcore._checks import Array
 from gpcore.space.frames import DATE_AS_TEXT
 from gpcore.tables import lookalikes, names, values
-from gpcore.tables.cells import Column, Row
+from gpcore.tables.cells import Column, Row, looks_numeric
 
 AMOUNTS = ("number", "log")
 _USUALLY = 0.8  # of the rows: a column that is filled less often holds notes, not a setting
 _FEWEST_STEPS, _MOST_STEPS = 10, 1_000  # of a range, roughly: more digits than anyone would set
 _DECADES = 100  # a range this wide, with its runs crowded at the low end, is offered on a log scale
+_DEVIATION = re.compile(r"(?<![^\W_])(sd|std|stdev|sem|standard (deviation|error))(?![^\W_])")
 
 
 @dataclass
@@ -29,6 +31,7 @@ class Setting:
     low: Any = None
     high: Any = None
     step: Any = None
+    fault: str = ""  # a refusal that its own controls can mend
 
 
 def numeric(rows: list[Row], columns: list[Column]) -> list[Column]:
@@ -42,7 +45,29 @@ def numeric(rows: list[Row], columns: list[Column]) -> list[Column]:
             if 2 * np.isfinite(column.values).sum() >= max(filled, bool(rows)):
                 found.append(column)
                 break
+        else:
+            found += [column] * _share_a_unit(results)  # to be refused, and not taken for choices
     return found
+
+
+def _share_a_unit(texts: list[str]) -> bool:
+    units = {found and found[1] for found in map(values.WITH_UNIT.fullmatch, filter(None, texts))}
+    return len(units) == 1 and None not in units
+
+
+def likely_target(columns: list[Column], numbers: list[Column]) -> Column:
+    """The last column of numbers, but for the result's own deviation."""
+    results = [column for column in numbers if not _DEVIATION.search(names.key(column.name))]
+    return (results or numbers or columns)[-1]
+
+
+def rivals(rows: list[Row], columns: list[Column], target: Column) -> list[Column]:
+    """Later columns that could be the result instead: empty as yet, or numbers among words."""
+    later = {
+        c: [c.cell(row) for row in rows if c.cell(row) != ""]
+        for c in columns[columns.index(target) + 1 :]
+    }
+    return [c for c, cells in later.items() if not cells or any(map(looks_numeric, cells))]
 
 
 def offer(
@@ -54,8 +79,8 @@ def offer(
     at = columns.index(target)
     settings[at] = Setting(target.name, "target")
     if any(setting.role != "unused" for setting in settings[:at]):
-        for setting in settings[at + 1 :]:
-            if setting.role in AMOUNTS:
+        for setting in (settings[columns.index(c)] for c in rivals(rows, columns, target)):
+            if setting.role != "unused":
                 setting.role, setting.note = "unused", "It follows the result, so may be another."
     return settings
 
@@ -71,7 +96,8 @@ def _offer(
     if len(set(texts)) == 1 < len(rows):
         return Setting(column.name, note="It never changes.")
     if is_numeric and not column.notation.isalpha():
-        x = column.values[np.isfinite(column.values)]
+        if not len(x := column.values[np.isfinite(column.values)]):
+            return Setting(column.name, "number")
         if why := lookalikes.why_no_setting(Column(0, column.name, values=x), keys, target):
             return Setting(column.name, note=f"It {why}.")
         is_crowded = 0 < _DECADES * x.min() <= x.max() and np.median(x) < x.max() / 10
@@ -99,8 +125,13 @@ def offer_range(setting: Setting, column: Column) -> None:
     setting.low, setting.high = (float(f"{end * step:.15g}") for end in ends)
 
 
-def variables(settings: dict[Column, Setting], choices: dict[str, list[Any]]) -> dict[str, Any]:
-    """The space of the inputs, in the table's order. Those with a constant sum are one mixture."""
+def variables(
+    settings: dict[Column, Setting], choices: dict[str, list[Any]], stepped: set[str]
+) -> dict[str, Any]:
+    """The space of the inputs, in the table's order. Those with a constant sum are one mixture.
+
+    Its parts are given one step: that of any part which the reader has `stepped`.
+    """
     amounts = [column for column, setting in settings.items() if setting.role in AMOUNTS]
     X = np.array([column.values for column in amounts]).T
     X = X[np.isfinite(X).all(axis=1)] if amounts else X
@@ -111,7 +142,14 @@ def variables(settings: dict[Column, Setting], choices: dict[str, list[Any]]) ->
     for group in lookalikes.constant_sums(X):
         parts = {amounts[j].name: space.pop(amounts[j].name) for j in group}
         limits = {name: (part.low, part.high) for name, part in parts.items()}
-        step = _common_step([part.step for part in parts.values()])
+        wanted = {name: part.step for name, part in parts.items() if name in stepped}
+        if len({*wanted.values()}) > 1:
+            raise ValueError(
+                f"{' and '.join(map(repr, wanted))} are parts of one total, so give them one step."
+            )
+        step = _common_step([*wanted.values()] or [part.step for part in parts.values()])
+        for j in group:
+            settings[amounts[j]].step = step
         space[" + ".join(parts)] = Mixture(limits, _total(X[:, group].sum(axis=1)), step=step)
     return space
 
@@ -133,8 +171,10 @@ def _common_step(steps: list[float | None]) -> float | None:
 
 def _real(setting: Setting) -> Real:
     low, high, step, is_log = setting.low, setting.high, setting.step, setting.role == "log"
-    if low is None or high is None or str in map(type, (low, high, step)):
-        fault = "needs a number in From and in To, and a number or nothing in Step"
+    if texts := [value for value in (low, high, step) if isinstance(value, str)]:
+        fault = f"needs a number in place of {texts[0]!r}: write it plainly, as 1200 or 1.2"
+    elif low is None or high is None:
+        fault = "needs a number in From and in To"
     elif low > high:
         fault = f"goes from {low:g} to {high:g}: put the lower number first"
     elif is_log and low <= 0:

@@ -84,11 +84,13 @@ class Reader:
         reading, skipped, message = self._reading, tuple[str, ...](), ""
         try:
             study = self.study()
-            reading.notes, skipped = describe(study), study.table.skipped
+            reading.notes, skipped = describe(study) + reading.notes, study.table.skipped
         except ValueError as error:
             reading.problem, reading.controls = wording.reword(message := str(error))
             reading.is_too_large = isinstance(error, TooLargeError)
         named = wording.rows_named(message)
+        for setting in reading.settings:
+            setting.fault = reading.problem if repr(setting.name) in message and not named else ""
         for i, row in enumerate(self._sheet.below if self._sheet else []):
             if (i < _ROWS_SHOWN or row.label in named) and str(row) not in skipped:
                 cells = [self._as_read(column, i) for column in self._columns]
@@ -124,7 +126,7 @@ class Reader:
         choices, rows = self._choices, sheet.below
         numbers = columns.numeric(rows, self._columns)
         chosen = [column for column in self._columns if column.name == choices.target]
-        target = (chosen or numbers or self._columns)[-1]
+        target = chosen[-1] if chosen else columns.likely_target(self._columns, numbers)
         if all(looks_numeric(column.name) for column in [target, *numbers]):
             raise ValueError(
                 f"the table seems to have no header, since {sheet.header} holds numbers: "
@@ -134,7 +136,11 @@ class Reader:
             columns.offer(rows, self._columns, numbers, target),
             sheet,
         )
+        if rows and not chosen and (others := columns.rivals(rows, self._columns, target)):
+            doubt = f"The result is taken to be {target.name!r}, and not {others[0].name!r}"
+            self._reading.notes += [f"{doubt}. If that is wrong, choose it below."]
         inputs, errors = self._edited(sheet, target)
+        _check(len(inputs), MOST_AXES, "inputs")
         if not inputs:
             raise ValueError("no column is an input: make one a number or a choice, below")
         given = {
@@ -151,9 +157,10 @@ class Reader:
 
         # A first reading finds the choices, and refuses those that seem to be slips.
         categories = {c.name: c for c, setting in inputs.items() if setting.role == "choice"}
+        stepped = {edit["name"] for edit in choices.edits if "step" in edit}
         if choices.keep:
             written = _as_written(rows, [*inputs], [*categories.values()], target)
-            first = table(columns.variables(inputs, written))
+            first = table(columns.variables(inputs, written, stepped))
         else:
             first = table([column.name for column in inputs], categories=list(categories))
         runs = first.runs + first.pending
@@ -162,7 +169,7 @@ class Reader:
             if not found[name]:
                 raise ValueError(f"{name!r} has no choices yet: add a row for each, with no result")
             inputs[column].note = _listing(found[name])
-        space = columns.variables(inputs, found)
+        space = columns.variables(inputs, found, stepped)
         _check(len({tuple(run.values()) for run in first.runs}), MOST_DESIGNS, "different runs")
         _check(Space.of(space).d, MOST_AXES, "inputs, counting each choice as one")
         return Study(table(space), space, options)
@@ -205,6 +212,7 @@ def describe(study: Study) -> list[str]:
     for name, variable in study.space.items():
         if isinstance(variable, Mixture):
             notes += [f"{name} is always {variable.total:g}, and the next runs will keep it so."]
+            notes[-1] += " Its parts share one step."
     return notes
 
 
