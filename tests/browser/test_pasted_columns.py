@@ -76,6 +76,7 @@ def test_a_header_and_units_label_the_axes(read, text, labels):
         ("1\t2\n3\t4\tcheck this", "Line 2 has 3 columns"),
         ("1,5,2,5\n2,5,3,5", "4 columns.*If commas are the decimal mark"),
         ("1\t2\n\n3\t", "Line 3 has no y"),
+        ("time\tconc\n0 h\tND\n1 h\t3\n2 h\t4", "Line 2: “ND” is not a number"),
         ("1\tn/a\n2\t3", "Line 1: “n/a” is not a number"),
         ("x\ty\n1\t#DIV/0!\n2\t3", "Line 2: “#DIV/0!” is not a number"),
         ("1\t2\nTotal\t2", "Line 2: “Total” is not a number"),

@@ -65,8 +65,11 @@ function separatorOf(lines) {
 /** The rows of data, and the cells of the header above them. Titles, and empty rows and columns, are dropped. */
 function tableOf(lines, separator) {
   const rows = lines.map(({ line, text }) => ({ line, cells: cellsOf(text, separator) })).filter(({ cells }) => cells.some(Boolean));
-  const isWords = ({ cells }) => cells.every((cell) => !DATE.test(cell) && (parsed(cell)?.unit ?? "word"));
   const firstNumbers = rows.findIndex(({ cells }) => cells.filter(parsed).length > 1);
+  // "2θ" is a name, but "0 h" is a number if the cells below it are in hours.
+  const units = rows[firstNumbers]?.cells.map((cell) => parsed(cell)?.unit) ?? [];
+  const isWord = (cell, j) => !DATE.test(cell) && (!parsed(cell) || !["", units[j]].includes(parsed(cell).unit));
+  const isWords = ({ cells }) => cells.every(isWord);
   const above = firstNumbers < 0 ? rows.slice(0, Math.max(rows.findIndex((row) => !isWords(row)), 0)) : rows.slice(0, firstNumbers);
   // A line just above the numbers that has a number itself is a faulty row, and no header.
   const start = above.findLastIndex(isWords) + 1;
