@@ -30,6 +30,7 @@ class Time(Real):
         for i, value in enumerate(values):
             if kind_of(value) != self.kind:
                 advice = f": {HOW_TO_CONVERT}" if isinstance(value, str) else ""
+                advice += f", and belongs with {kind}" if (kind := kind_of(value)) else ""
                 raise ValueError(f"{name} holds {self.kind}, but row {i} is {value!r}{advice}")
             if self.kind == "dates":
                 value = np.datetime64(getattr(value, "start_time", value), "us")

@@ -87,8 +87,11 @@ class Layout:
             rounded |= {c.position: _rounded(row[c.position], c) for c in parts}
             # The part with most room keeps the total.
             part = max(parts, key=lambda c: np.abs(np.subtract(c.limits, row[c.position])).min())
-            lost = sum(row[c.position] - rounded[c.position] for c in parts)
-            rounded[part.position] = _typed(rounded[part.position] + lost)
+            total = sum(row[c.position] for c in parts)
+            rest = total - sum(rounded[c.position] for c in parts if c is not part)
+            rounded[part.position] = (
+                round(rest, _TYPED_DIGITS - 1 - int(np.log10(total or 1))) + 0.0
+            )
         return rounded
 
     def _csv(self, top: list[list[str]], rows: list[dict[int, Any]]) -> bytes:

@@ -206,6 +206,13 @@ def test_a_rounded_mixture_keeps_its_total_and_its_limits(read, tmp_path):
     assert all(runs[part].between(*limits).all() for part, limits in parts.items())
 
 
+def test_a_trace_of_one_part_leaves_no_rounding_error_in_the_file(read, tmp_path):
+    space = {"blend": Mixture(dict.fromkeys("abc", (0, 1)))}
+    table, trace = read("a,b,c,Yield\n", inputs=space, blank="pending"), 2.97708123456e-05
+    saved = table.save_suggestions(tmp_path / "next.csv", {"a": 1 - trace, "b": 0, "c": trace})
+    assert saved.read_text().splitlines()[1] == "1,0,0,"
+
+
 def test_a_header_alone_starts_a_campaign_in_any_form(read, tmp_path):
     space = {"x": Real(0, 1), "gas": Category(["Ar", "He"])}
     options = {"inputs": space, "blank": "pending", "y_std": "SD"}
