@@ -14,12 +14,13 @@ from gpcore import recipes
 from gpcore._checks import Array
 from gpcore.fitting import Fit
 from gpcore.fitting.data import Data
+from gpcore.fitting.designs import Designs
 from gpcore.fitting.mixtures import Warped
 from gpcore.fitting.refit import has_outgrown, refit
 from gpcore.fitting.scaling import Scaling
 from gpcore.fitting.transforms import AS_IT_IS, PiecewiseLinear, Transform, worse_half_ranked
 from gpcore.gp import GP, Posterior
-from gpcore.gp.gaussian import Prediction, Skewed
+from gpcore.gp.gaussian import Prediction, Skewed, mixture
 from gpcore.gp.likelihood import differentiate_likelihood
 from gpcore.gp.replicates import Replicates
 from gpcore.optimizer.surrogate import Surrogate
@@ -76,6 +77,19 @@ class Fit3(Fit):
 
     def _condition(self, model: GP) -> Posterior:
         return model.condition(*self._used.scaled, warn=False)
+
+    def _left_out(self, held: np.ndarray) -> Prediction:
+        """A row that is not used has so much noise that it has no say."""
+        used = np.isin(rows := np.arange(len(held)), rows if self._rows is None else self._rows)
+        U, z, known = replace(self.data, y=np.where(used, self.y, self._used.y[0])).scaled
+
+        def predict(model: GP) -> Prediction:
+            noise = known + model.noise_variance
+            designs = Designs.of(self.data.design, U, z, np.where(used, noise, 1e12))
+            return replace(designs, own_variance=noise).left_out(replace(model, noise_variance=0))
+
+        p = mixture(map(predict, self.learnt_from(used & ~held)))
+        return self.scaling.restore(Prediction(p.mean[held], p.variance[held]))
 
     def _new_errors(self, mean: Array, y_variance: Any) -> Any:
         return self._used.new_errors(mean, y_variance)

@@ -77,6 +77,11 @@ def check(inputs: Inputs, y: Array, held_out: Prediction) -> Check:
         verdict = f"The model explains {min(r_squared, 0.99):.0%} of the variance of new runs"
         verdict += " or more. " if r_squared > 0.99 else ". "
         verdict += _AGAINST_LINEAR[beats["linear"] - int(wins["linear"] < _BY_CHANCE)]
+    elif designs_differ(design, y):
+        verdict = (
+            "At new settings the model is not clearly better than the mean, so do not rely on it "
+            "there. The replicates do show that the settings which were run differ."
+        )
 
     low, high = held_out.interval()
     miss = np.maximum(low - y, y - high) / (high - low)
@@ -87,3 +92,13 @@ def check(inputs: Inputs, y: Array, held_out: Prediction) -> Check:
     ):
         verdict += " Its intervals are too narrow."
     return Check(y, held_out.mean, low, high, rmse, r_squared, coverage, outside, beats, verdict)
+
+
+def designs_differ(design: np.ndarray, y: Array) -> bool:
+    """Whether the designs' means vary clearly more than their replicates do: an F-test."""
+    k, repeats = design.max() + 1, len({*zip(design, y, strict=True)}) - design.max() - 1
+    means = (np.bincount(design, y) / np.bincount(design))[design]
+    if k < 2 or not repeats:  # equal results may be copies
+        return False
+    by_chance = np.quantile(np.random.default_rng(0).f(k - 1, repeats, _RESAMPLES), 1 - _BY_CHANCE)
+    return bool(means.var() / (k - 1) > by_chance * np.var(y - means) / repeats)

@@ -117,6 +117,8 @@ def effects(
         for j, k in combinations(mapped, 2)
         if {j, k} not in wholes
     }
+    # As one part rises the others give way, so any two of them would seem to interact.
+    scores |= {pair: 0.0 for pair in scores if any({*pair} <= parts for parts in wholes)}
     pair, heights, notes = None, None, []
     if scores:
         j, k = max(scores, key=lambda each: max(scores[each], _INTERACTS))  # the first, in a tie

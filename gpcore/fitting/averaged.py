@@ -8,6 +8,7 @@ import numpy as np
 
 from gpcore._checks import Array, Seed, as_variances, check_size
 from gpcore.fitting.components import Component
+from gpcore.fitting.data import Data
 from gpcore.fitting.ladder import components, with_draws
 from gpcore.fitting.mixtures import mixture_of
 from gpcore.fitting.model import Fit
@@ -35,6 +36,10 @@ class AveragedFit(Fit):
             return self
         seed = int(np.random.default_rng(rng).integers(2**32))
         return self.of_components(*(with_draws(c, seed) for c in self.components))
+
+    @cached_property
+    def data(self) -> Data:
+        return self.components[0].data
 
     @cached_property
     def posterior(self) -> Posterior:

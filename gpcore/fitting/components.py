@@ -56,6 +56,7 @@ class Component:
         return model.condition(designs.U, designs.mean, known, warn=False)
 
     def predict(self, U: Array, noisy: bool, y_variance: Any = None) -> Warped:
+        tick()
         f = _stacked(posterior.predict(U) for posterior in self.posteriors)
         priors, ratio = (posterior.prior for posterior in self.posteriors), self.ratio
         lack = [m.noise_variance + m.kernel.offset - m.kernel.offsets(U) for m in priors]
@@ -80,9 +81,9 @@ class Component:
         """A logarithm follows a trend that f is sure of, but does not exponentiate mere doubt."""
         scale, z = self.data.scaling.transform, self.data.scaling.restore(f)
         if isinstance(scale, ShiftedLogarithm):
-            sure = (np.sign(scale.width) * z.mean - 2 * z.std).mean(axis=0)
+            sure = (np.sign(scale.width) * z.mean - z.std).mean(axis=0)
             top = sure.clip(scale.strength, np.log1p(scale.rate * self.default.furthest))
-            scale = replace(scale, knee=top + self.default.margin * scale.strength, ratio=ratio)
+            scale = replace(scale, knee=top + self.default.margin, ratio=ratio)
         return Warped(scale, Prediction(z.mean, z.variance + noise * self.data.scaling.spread**2))
 
     def unbiased(self) -> Self:
@@ -98,25 +99,47 @@ class Component:
         weight = 1 / (designs.variance + self.result.model.noise_variance)
         return replace(self, ratio=weight @ scale.argument(observed) / (weight @ predicted))
 
-    def interval_scores(self, p: Warped | None = None) -> Array:
-        """How badly each row is predicted, by default from the other designs, in y's own units."""
-        misses = self.data.y - (p or self.left_out(self.data)).from_normal(ndtri(_LEVELS))
+    @cached_property
+    def scores(self) -> Array:
+        """How badly the other designs predict each row, in y's own units."""
+        return self._losses(self.left_out(self.data))
+
+    def _losses(self, p: Warped) -> Array:
+        """The weighted interval score, as a sum of quantile losses."""
+        misses = self.data.y - p.from_normal(ndtri(_LEVELS))
         return np.maximum(_LEVELS * misses, (_LEVELS - 1) * misses).sum(axis=0)
 
     @cached_property
     def log_weight(self) -> float:
         """-log(score) for each design and each repeat: a log likelihood, for errors of any size."""
-        designs, scores, geometric = self.designs, self.interval_scores(), self.default.geometric
-        share = 1 / np.bincount(designs.of_row)[designs.of_row]
-        between = (1 - geometric) * len(designs.U) * np.log(share @ scores)
-        # Equal results count once, or a scale could win by predicting nothing but the zeros.
-        equal = np.unique(self.data.y, return_inverse=True)[1]
-        between += geometric * share / np.bincount(equal, share).clip(1)[equal] @ np.log(scores)
+        designs, (share, arithmetic, geometric) = self.designs, self._counts
+        between = arithmetic * np.log(share @ self.scores) + geometric @ np.log(self.scores)
         # Replicates also show how the noise varies with y. Copies of a row show nothing.
         own = Prediction(designs.mean[None, designs.of_row], designs.own_variance)
-        within = (1 - share) @ self.interval_scores(self._in_units(own, 0.0))
+        within = (1 - share) @ self._losses(self._in_units(own, 0.0))
         repeats, floor = self.data.n_repeats, _TINY * np.ptp(self.data.y)
         return -between - (repeats and repeats * np.log(within + floor))
+
+    @cached_property
+    def influence(self) -> np.ndarray:
+        """What each design takes from `log_weight`, to first order."""
+        (share, arithmetic, geometric), s = self._counts, self.scores
+        each = arithmetic * share * s / (share @ s) + geometric * np.log(s)
+        return np.bincount(self.data.design, each)
+
+    @cached_property
+    def _counts(self) -> tuple[Array, Any, Array]:
+        """Each row's share of its design, and how much the scores' mean and each score count.
+
+        A few large results swamp that mean, so it counts only for Kish's effective sample size.
+        """
+        design, y = self.data.design, self.data.y
+        share, departure = 1 / np.bincount(design)[design], np.abs(y - np.median(y))
+        effective = (share @ departure) ** 2 / max(share @ departure**2, 1e-300)
+        # Equal results count once, or a scale could win by predicting nothing but the zeros.
+        equal = np.unique(y, return_inverse=True)[1]
+        once = share / np.bincount(equal, share).clip(1)[equal]
+        return share, effective, (1 - effective / share.sum()) * once
 
 
 def _mean_argument(scale: Any, z: Prediction) -> Array:

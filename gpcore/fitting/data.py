@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from gpcore._checks import Array, aligned, as_column, as_variances, has_index
-from gpcore.fitting.designs import Designs
+from gpcore.fitting.designs import Designs, originals
 from gpcore.fitting.log_posterior import LogPosterior
 from gpcore.fitting.scaling import Scaling
 from gpcore.fitting.transforms import Transform
@@ -25,6 +25,7 @@ class Data:
     y_variance: Array | None
     scaling: Scaling
     whole: "Data | None" = None  # if these are only some of its runs
+    labels: np.ndarray | None = None  # of each row's design, if its inputs do not say it all
 
     @classmethod
     def of(cls, X: Any, y: Any, bounds: Any, y_variance: Any) -> "Data":
@@ -54,7 +55,7 @@ class Data:
     @cached_property
     def design(self) -> np.ndarray:
         """A number for each row, shared by those with the same inputs."""
-        return group_rows(self.X)
+        return group_rows(self.X if self.labels is None else self.labels[:, None])
 
     @property
     def n_designs(self) -> int:
@@ -97,7 +98,10 @@ class Data:
 
     def select(self, rows: np.ndarray | slice) -> "Data":
         known = None if self.y_variance is None else self.y_variance[rows]
-        return Data(self.X[rows], self.y[rows], known, self.scaling, self)
+        return Data(self.X[rows], self.y[rows], known, self.scaling, self, self.design[rows])
+
+    def with_copies_found(self) -> "Data":
+        return replace(self, labels=originals(self.design, self.scaled[0], self.y))
 
     def on_scale(self, transform: Transform) -> "Data":
         return replace(self, scaling=Scaling.of(self.scaling.space, self.y, transform))

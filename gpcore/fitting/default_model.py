@@ -16,8 +16,8 @@ class DefaultModel:
     # One for simulators, which are smooth, and one for experiments, which seldom are.
     kernels: tuple[Kernel, ...] = (RBF(), Matern(nu=2.5))
     # The logarithms' strengths λ, from a bend that hardly shows to one that suits six decades.
-    rungs: tuple[float, ...] = (1, 2.5, 4.5, 7, 10, 13)
-    margin: float = 0.05  # of λ: new results fall a little beyond the old
+    rungs: tuple[float, ...] = tuple(1 + 1.5 * k for k in range(9))
+    margin: float = 0.35  # of the logarithm: new results fall a little beyond the old
     furthest: float = 4.0  # ranges of y: no growth is trusted to stay exponential for longer
     # The lengthscales' geometric mean about the runs' range times √d, where runs still correlate.
     typical_deviation: float = 1.0
@@ -31,7 +31,6 @@ class DefaultModel:
     several_inputs: int = 3
     least_noise: float = 1e-8  # below it, rounding spoils the Cholesky factor
     copies: float = 1e4  # replicates that vary this many times less than the lack of fit may be
-    geometric: float = 0.25  # a share for the scores' geometric mean, or small y have no say
     least_weight: float = 0.02  # of the heaviest's: a lighter component is not worth its time
     n_draws: int = 48  # in all, at most: more change the bands by less than the data can show
     large_table: int = 500  # designs: with more, the mode can stand for the narrow posterior

@@ -17,6 +17,7 @@ from gpcore.kernels import Kernel
 from gpcore.kernels.base import InputChain
 
 _EXACT, _SAME_INPUTS = 1e-14, 1e-24  # a variance and a squared distance that are only rounding
+_NEARER = 10.0  # times nearer than any other design, which chance seldom gives to equal results
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,20 @@ class Designs:
         p = model.condition(self.U, self.mean, self.variance, warn=False).leave_one_out()
         variance = (p.variance - self.variance).clip(0)[self.of_row] + self.own_variance
         return Prediction(p.mean[self.of_row], variance)
+
+
+def originals(design: np.ndarray, U: Array, y: Array) -> np.ndarray:
+    """Each row's design, where a copy whose inputs were rounded joins its original.
+
+    The two have a result that no other design has, and are far nearer to each other than to any.
+    """
+    first, joined = np.unique(design, return_index=True)[1], np.arange(design.max() + 1)
+    _, result, count = np.unique(y[first], return_inverse=True, return_counts=True)
+    for a, b in (np.flatnonzero(result == k) for k in np.flatnonzero(count == 2)):
+        squares = squared_distances(U[first[[a]]], U[first])[0]
+        if len(first) > 2 and np.sum(squares < _NEARER**2 * squares[b]) == 2:
+            joined[b] = a
+    return joined[design]
 
 
 @dataclass(frozen=True, eq=False)

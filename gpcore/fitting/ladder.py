@@ -13,7 +13,7 @@ from gpcore.fitting.default_model import NEARLY_EXACT, DefaultModel
 from gpcore.fitting.log_posterior import Evaluation, LogPosterior
 from gpcore.fitting.map import MAPResult, maximise
 from gpcore.fitting.sampler import laplace_approximation
-from gpcore.fitting.starts import highest, with_missed_inputs
+from gpcore.fitting.starts import MANY_INPUTS, highest, with_missed_inputs
 from gpcore.fitting.transforms import ShiftedLogarithm, worse_half_ranked
 from gpcore.gp import GP
 from gpcore.kernels import Kernel
@@ -26,16 +26,22 @@ def components(
     default: DefaultModel, data: Data, rng: np.random.Generator, restarts: int = 1
 ) -> list[Component]:
     """Those of any weight, heaviest first."""
+    data = data.with_copies_found()
     first = Objective(default, data, 0, default.kernels[0]).search(rng, restarts)
     others = [Objective(default, data, 0, k).mode_near(first) for k in default.kernels[1:]]
     each = [component for start in (first, *others) for component in ladder(start, data)]
-    best, *_ = each = sorted(each, key=lambda component: -component.log_weight)
+    best = max(each, key=lambda component: component.log_weight)
     if ranked := on_ranks(best, best):
         return [ranked]
+    # Log odds are moderated by their standard error (MacKay, 1992), so a few rows cannot decide.
+    odds = np.array([c.log_weight for c in each]) - best.log_weight
+    influence = np.array([c.influence for c in each])
+    gaps = influence - np.average(influence, axis=0, weights=np.exp(odds))
+    odds /= np.sqrt(1 + np.pi / 8 * data.n_designs * gaps.var(axis=1))
     # Subtracting the least weight, unlike cutting off at it, leaves no step.
-    weights = np.exp([c.log_weight - best.log_weight for c in each]) - default.least_weight
-    weights = (weights[weights > 0] / weights[weights > 0].sum()).tolist()
-    return [replace(c, weight=w) for c, w in zip(each, weights, strict=False)]
+    weights = (np.exp(odds) - default.least_weight).clip(0)
+    order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
+    return [replace(each[k], weight=float(weights[k] / weights.sum())) for k in order]
 
 
 def ladder(first: Component, data: Data) -> Iterator[Component]:
@@ -58,7 +64,7 @@ def on_ranks(best: Component, start: Component) -> Component | None:
     if len(values := np.unique(badness := bad * best.data.y)) < 3:
         return None
     rival = Objective(default, best.data, bad * np.inf, default.kernels[-1]).mode_near(start)
-    gain = np.log(best.interval_scores() / rival.interval_scores())[badness < np.median(values)]
+    gain = np.log(best.scores / rival.scores)[badness < np.median(values)]
     # Ranks magnify the better half. Under noise, that only hides the trend that leads to it.
     is_exact = rival.result.model.noise_variance + rival.data.pure_error < NEARLY_EXACT
     return rival if gain.mean() > np.log(1 if is_exact else default.ranks_must_gain) else None
@@ -67,6 +73,8 @@ def on_ranks(best: Component, start: Component) -> Component | None:
 def with_draws(component: Component, seed: int) -> Component:
     """With draws from the Laplace approximation of its hyperparameters' posterior."""
     mode, default, data = component.result.model, component.default, component.data
+    if component.weight * default.n_draws < 2:  # too light for a pair
+        return component
     objective = Objective(default, data, component.rung, mode.kernel)
     axes, widths = laplace_approximation(objective, u := objective.position_of(mode))
     # The posterior narrows as the table grows, so the draws fade out, and leave no step.
@@ -136,13 +144,13 @@ class Objective(LogPosterior):
     def _finer_starts(self, found: GP) -> Iterator[Array]:
         """In case what was called noise is detail: lengthscales that halve down to the spacing.
 
-        They do so for all the inputs, and for that one alone whose runs are most clustered.
+        They do so for all the inputs together, and for each of a few: the most clustered.
         """
         gaps = [np.diff(np.unique(column.round(13))) for column in self.runs.X.T]
         (n, d), (variance, noise) = self.runs.X.shape, self.position_of(found)[-2:]
         filled = np.log([np.median(g) * len(g) if len(g) else 1 for g in gaps])
-        clustered = np.arange(d) == np.argmin(filled - self.start[:-2])
-        for short in np.unique([clustered, np.ones(d, bool)], axis=0):
+        alone = np.eye(d, dtype=bool)[np.argsort(filled - self.start[:-2])[: MANY_INPUTS - 1]]
+        for short in np.unique([*alone, np.ones(d, bool)], axis=0):
             for halvings in range(1 + int(np.log2(n) / short.sum())):
                 logs = np.where(short, filled - halvings * np.log(2), self.start[:-2] + 1)
                 u = np.r_[logs, min(variance, 0), noise + np.log(self.default.first_noise)]

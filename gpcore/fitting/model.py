@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from gpcore._checks import Array, Seed, as_count
 from gpcore._progress import reporting, tick
-from gpcore.analysis.check import Check, check
+from gpcore.analysis.check import Check, check, designs_differ
 from gpcore.analysis.effects import Effects, effects
 from gpcore.analysis.folds import cross_validate
 from gpcore.analysis.inputs import Inputs
@@ -103,9 +103,12 @@ class Fit:
         """Each input's importance and average effect, and a map of the strongest pair.
 
         They are averages over the runs that were made, and use no combination of inputs that is
-        unlike those. If `check` cannot tell the model from the mean, every interval starts at 0.
+        unlike those. If `check` cannot tell the model from the mean, every interval starts at 0,
+        unless there is one input, and its replicates show that it matters.
         """
-        return effects(self._runs, self.y, self.predict, self.sample, self.check().beats["mean"])
+        is_measured = self.X.shape[1] == 1 and designs_differ(self._runs.design, self.y)
+        is_real = is_measured or self.check().beats["mean"]
+        return effects(self._runs, self.y, self.predict, self.sample, is_real)
 
     def slices(self, at: Any = None, change: Mapping[str, Any] | None = None) -> Slices:
         """The function along each input through the run `at`, by default the most central one.
@@ -214,17 +217,18 @@ class Fit:
 
     def _left_out(self, held: np.ndarray) -> Prediction:
         """The rows that are `held`, under hyperparameters learnt from the others."""
-        rng, (U, z, known) = np.random.default_rng(0), self.data.scaled
-        rest = U[~held], z[~held], self._recipe, known[~held]
-        models: Iterable[GP] = (mode := best_mode(LogPosterior(*rest), 1, rng).model,)
-        if self.draws:
-            models = draw_models(LogPosterior(*rest, "integrated"), mode, rng)[0][::4]
-        each = (
-            self.data.designs(m.noise_variance).left_out(replace(m, noise_variance=0))
-            for m in models
+        p = mixture(
+            self.data.designs(model.noise_variance).left_out(replace(model, noise_variance=0))
+            for model in self.learnt_from(~held)
         )
-        p = self.scaling.restore(mixture(each))
-        return Prediction(p.mean[held], p.variance[held])
+        return self.scaling.restore(Prediction(p.mean[held], p.variance[held]))
+
+    def learnt_from(self, rows: np.ndarray) -> Iterable[GP]:
+        rng, (U, z, known) = np.random.default_rng(0), self.data.select(rows).scaled
+        mode = best_mode(LogPosterior(U, z, self._recipe, known), 1, rng).model
+        if not self.draws:
+            return [mode]
+        return draw_models(LogPosterior(U, z, self._recipe, known, "integrated"), mode, rng)[0][::4]
 
     def _condition(self, model: GP) -> Posterior:
         tick()

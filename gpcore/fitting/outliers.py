@@ -8,16 +8,35 @@ import numpy as np
 
 from gpcore._checks import Array
 from gpcore.fitting.components import Component
+from gpcore.fitting.ladder import Objective, ladder
 from gpcore.gp.gaussian import Prediction
 
 _MOST_SUSPECTS = 5  # each costs a factorisation
 
 
 def standing_out(component: Component, y: Array) -> tuple[int, ...]:
+    """The suspects that are unusual too on the scale that suits the other runs.
+
+    A slip can bend a scale until it fits in. But where effects multiply, a large result is no slip.
+    """
+    if not (rows := _suspects(component, y)).any():
+        return ()
+    data, kernel = replace(component.data, y=y), component.result.model.kernel
+    rest = replace(data.select(~rows), whole=None)
+    start = Objective(component.default, rest, 0, kernel).mode_near(component)
+    best = max(ladder(start, rest), key=lambda each: each.log_weight)
+    U, z, known = replace(data, scaling=best.data.scaling).scaled
+    p = best.posteriors[0].predict(U, noisy=True)
+    is_unusual = (z - p.mean) ** 2 > best.default.stands_out**2 * (
+        p.variance + known + best.data.pure_error
+    )
+    return tuple(np.flatnonzero(rows & is_unusual).tolist())
+
+
+def _suspects(component: Component, y: Array) -> np.ndarray:
     """Rows that miss what the others predict by far more than those do, and by twice their spread.
 
-    One can mask another, so the worst are first set aside in turn, as in Rosner's test. And a
-    curved scale can hide one, so misses are in y's own units.
+    One can mask another, so the worst are first set aside in turn, as in Rosner's test.
     """
     default, data, rest = component.default, replace(component.data, y=y), np.ones(len(y), bool)
     (U, z, _), known = data.scaled, component.designs.own_variance
@@ -36,7 +55,7 @@ def standing_out(component: Component, y: Array) -> tuple[int, ...]:
     is_unusual = miss > default.stands_out * np.sqrt(
         np.mean(scores**2) * (p.variance + known[~rest])
     )
-    return tuple(np.flatnonzero(~rest)[is_large & is_unusual].tolist())
+    return np.isin(np.arange(len(y)), np.flatnonzero(~rest)[is_large & is_unusual])
 
 
 def name_outliers(y: Array, rows: Iterable[int]) -> None:

@@ -12,7 +12,7 @@ from gpcore.kernels import RBF
 _HIGH_NOISE = 0.5  # half of the standardised targets' variance
 _ALL_NOISE, _HANDFUL = 0.9, 10  # with fewer runs it is the prior that speaks, as anyone expects
 _SHORTER = 5.0  # far enough below the usual start to lie in another basin
-_MANY_INPUTS = 5  # with fewer, the chosen starts find them all
+MANY_INPUTS = 5  # with fewer, the chosen starts find them all
 _PATTERN = 0.15  # a lengthscale short enough to see a bowl or a wave in the errors
 _ACTIVE = 0.25  # the lengthscale of an input that plainly matters, in the unit cube
 _WORTHWHILE_GAIN = 1.0  # nats: less is chance
@@ -70,7 +70,7 @@ def with_missed_inputs(objective: LogPosterior, best: MAPResult) -> MAPResult:
     whose effect is a bowl or a wave is passed over, and chance trends in the others stand in.
     """
     slot, lengthscales = objective.slots.get("lengthscale"), best.model.kernel.lengthscale_per_input
-    if slot is None or lengthscales is None or np.size(lengthscales) < _MANY_INPUTS:
+    if slot is None or lengthscales is None or np.size(lengthscales) < MANY_INPUTS:
         return best
     fresh = objective.start.copy()
     fresh[slot] += 1.0

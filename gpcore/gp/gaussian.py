@@ -9,6 +9,7 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 
 from gpcore._checks import Array, Seed, as_count, as_number
+from gpcore._progress import reporting
 from gpcore._scipy import ndtri
 from gpcore.gp.linalg import cholesky
 
@@ -73,7 +74,8 @@ def joined(pieces: Sequence[Callable[[], Prediction]], order: np.ndarray | slice
 
 
 def _joined_from_normal(pieces: Sequence[Any], order: Any, z: Any) -> Array:
-    return np.hstack([p.from_normal(z) for p in map(call, pieces)])[..., order]
+    with reporting():
+        return np.hstack([p.from_normal(z) for p in map(call, pieces)])[..., order]
 
 
 def predict_in_blocks(

@@ -66,6 +66,7 @@ class DefaultSurrogate(Surrogate):
         if not previous:
             each = components(self.model, data, np.random.default_rng(0))
             return AveragedFit.of_components(*each)
+        data = data.with_copies_found()
         quick, old = replace(self.model, **_IN_A_LOOP), previous.components[0]
         if self.repeats_exactly(data):
             quick = replace(quick, lack_of_fit=_DETERMINISTIC)

@@ -4,12 +4,13 @@ import pickle
 
 import numpy as np
 import pytest
+from scipy import stats
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
 from gpcore import Prediction, fit, recipes
-from gpcore.analysis.check import check
+from gpcore.analysis.check import check, designs_differ
 from gpcore.analysis.inputs import Inputs
 from gpcore.space import Space
 from gpcore.tasks.plotting import recording
@@ -72,3 +73,11 @@ def test_a_fit_is_checked_once_by_its_own_held_out_predictions_and_drawn():
         found.plot("yield")
     assert [each.title for each in chart.panels] == ["Accuracy", "Calibration"]
     assert found.predicted[7] in chart.panels[1].series[-1].x
+
+
+def test_designs_differ_when_an_analysis_of_variance_says_so():
+    tables = np.random.default_rng(0).normal(size=(200, 5, 4)) + np.c_[[0, 0, 0, 0.5, 1.5]]
+    p = np.array([stats.f_oneway(*groups).pvalue for groups in tables])
+    said = np.array([designs_differ(np.arange(5).repeat(4), y.ravel()) for y in tables])
+    assert {*said[p < 0.015]} == {True}
+    assert {*said[p > 0.04]} == {False}

@@ -168,3 +168,15 @@ def test_the_smallest_tables_get_an_answer(X, y):
             result.plot()
             assert "nan" not in str(result)
     assert len(chart.panels) >= 5
+
+
+def test_replicates_show_that_a_lone_category_matters():
+    y = np.repeat([1, 5, 9, 2, 20], 8) + np.random.default_rng(0).normal(0, 0.3, 40)
+    model = fit({"catalyst": np.repeat(list("abcde"), 8)}, y)
+    assert model.effects().interval["catalyst"][0] > 0.9
+    assert "replicates do show" in model.check().verdict
+
+
+def test_the_idle_parts_of_a_mixture_are_not_said_to_interact():
+    X = np.random.default_rng(0).dirichlet([1, 1, 1], 60)
+    assert not any("interact" in note for note in exact(lambda X: 3 * X[:, 0], X)[0].notes)

@@ -68,6 +68,14 @@ def test_forty_cycles_are_learnt(trend):
     assert error(fit(x[:300], y[:300]), x[300:], y[300:]) < 0.1
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_one_wavy_input_is_found_among_idle_ones(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.random((160, 3))
+    y = np.sin(25 * X[:, 0])
+    assert error(fit(X[:60], y[:60] + rng.normal(0, 0.05, 60)), X[60:], y[60:]) < 0.2
+
+
 @pytest.mark.parametrize("has_zero", [False, True])
 def test_a_rate_over_decades_is_positive_and_close_everywhere(has_zero):
     X, y, truth = rates(160)

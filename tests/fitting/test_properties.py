@@ -126,6 +126,32 @@ def test_the_summaries_describe_one_distribution_that_does_not_explode(skew, oth
     assert np.abs(np.array(p.interval()) - y.mean()).max() < 15 * np.ptp(y)
 
 
+@pytest.mark.parametrize("pasted", [24, 4])
+def test_nor_does_one_whose_inputs_were_rounded(pasted):
+    X, y, _ = table(3, 24, noise=0.3)
+    twice = fit(np.vstack([X, X[:pasted].round(4)]), np.append(y, y[:pasted]))
+    assert twice.noise_variance == pytest.approx(fit(X, y).noise_variance, rel=0.1)
+    assert_allclose(twice.X[24:], X[:pasted].round(4), rtol=0)
+
+
+def test_equal_results_at_neighbouring_settings_are_no_copies():
+    x = np.arange(10.0)
+    assert len(fit(x, (x - 4.5) ** 2).posterior.X) == 10
+
+
+@pytest.mark.slow
+def test_growth_is_given_no_ceiling_and_its_largest_result_is_seldom_named():
+    named = 0
+    for rng in map(np.random.default_rng, range(40)):
+        X = rng.random((15, 2))
+        y = np.exp(5 * X[:, 0] + rng.normal(0, 0.3, 15))
+        fitted = fit(X, y)
+        low, high = fitted.predict([1.1, 0.5]).interval()
+        assert high - low > 0.2 * y.max()
+        named += bool(fitted.outliers)
+    assert named <= 2
+
+
 def test_a_large_constant_changes_nothing_even_far_down_a_steep_decay():
     x = np.linspace(0, 1, 25)
     y = np.exp(-8 * x + np.random.default_rng(0).normal(0, 0.3, 25))

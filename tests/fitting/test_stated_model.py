@@ -1,13 +1,13 @@
 """Chapter 13's table, built with NumPy and SciPy alone from its own numbers, is `fit`'s model."""
 
 import re
-from functools import cache
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy import optimize, stats
+from scipy import optimize, special, stats
 
 from gpcore import fit
 
@@ -19,11 +19,11 @@ def numbers(row):
     return [float(n) for n in re.findall(r"\d+(?:\.\d+)?", ROWS[row].replace(",000", "000"))]
 
 
-_, _, *STRENGTHS, _, _ = numbers("Scales")  # the others are the formula's 1s, and t's ends
-REACH = 1 + numbers("Beyond the results")[0]  # no band at these points lies wholly beyond them
+_, _, FIRST, LAST, STEP, _, _ = numbers("Scales")  # the others are the formula's 1s, and t's ends
+SHORT, FURTHEST, MARGIN = numbers("Beyond the results")
 MEAN_AT, MEAN_SCALE, _, OWN_SCALE = numbers("Lengthscales")
 SEVERAL, MOST_SHAPE, POWER, RATE, COPIES = numbers("Lack of fit")
-ARITHMETIC, GEOMETRIC, LEAST, *_ = numbers("Weights")
+ENOUGH, _, _, EIGHT, LEAST = numbers("Weights")
 KERNELS = {
     "RBF": lambda r: np.exp(-(r**2) / 2),
     "Matérn 5/2": lambda r: (1 + 5**0.5 * r + 5 * r**2 / 3) * np.exp(-(5**0.5) * r),
@@ -43,10 +43,11 @@ def scale(strength):
     """The standardised results, and the way back."""
     end, other = (Y.min(), Y.max())[:: -1 if strength < 0 else 1]
     k = np.expm1(abs(strength)) or 1e-9
-    z, top = np.log1p(k * (Y - end) / (other - end)), REACH * np.log1p(k)
+    z = np.log1p(k * (Y - end) / (other - end))
 
-    def back(scaled, ratio=1):
-        v = z.mean() + z.std(ddof=1) * scaled
+    def back(scaled, sure, ratio=1):
+        v, sure = (z.mean() + z.std(ddof=1) * each for each in (scaled, sure))
+        top = np.clip(sure, np.log1p(k), np.log1p(k * FURTHEST)) + MARGIN
         t = np.expm1(np.minimum(v, top)) / k + np.maximum(v - top, 0) / np.log1p(k)
         return end + (other - end) * (ratio * t + (ratio - 1) / k)
 
@@ -89,40 +90,59 @@ class Stated:
 
     def new_runs(self, draws):
         """Equally likely results of a new run at each point, and the ratio that unbiases them."""
-        values = []
+        values, sure = [], []
         for u in draws:
             cross, prior, A = self.matrices(u)
-            explained = np.vecdot(cross, np.linalg.solve(A, cross.T).T)
-            std = np.sqrt(prior + np.exp(u[3]) + self.pure - explained)
-            values.append(cross @ np.linalg.solve(A, self.means) + std * QUANTILES[:, None])
-        values, weight = np.vstack(values), 1 / (np.exp(self.mode[3]) + self.pure / COUNT)
-        wanted = weight @ (np.bincount(DESIGN, Y) / COUNT)
-        results = [weight @ self.back(values[:, :12], ratio).mean(0) for ratio in (1, 2)]
-        ratio = 1 + (wanted - results[0]) / (results[1] - results[0])
-        return self.back(values[:, 12:], ratio), ratio
+            mean = cross @ np.linalg.solve(A, self.means)
+            variance = prior - np.vecdot(cross, np.linalg.solve(A, cross.T).T)
+            values.append(mean + np.sqrt(variance + np.exp(u[3]) + self.pure) * QUANTILES[:, None])
+            sure.append(mean - SHORT * np.sqrt(variance.clip(0)))
+        back = partial(self.back, np.vstack(values), np.mean(sure, axis=0))
+        weight = 1 / (np.exp(self.mode[3]) + self.pure / COUNT)
+        once, twice = (weight @ back(ratio)[:, :12].mean(0) for ratio in (1, 2))
+        ratio = 1 + (weight @ (np.bincount(DESIGN, Y) / COUNT) - once) / (twice - once)
+        return back(ratio)[:, 12:], ratio
 
-    def log_weight(self):
-        def scores(mean, variance, ratio=1):
-            z = mean[DESIGN] + np.sqrt(variance)[DESIGN] * stats.norm.ppf(LEVELS)
-            miss = Y - self.back(z, ratio)
+    @cached_property
+    def scores(self):
+        """Each row's left-out score, and the repeats' own."""
+
+        def score(mean, variance, ratio=1):
+            mean, std = mean[DESIGN], np.sqrt(variance)[DESIGN]
+            miss = Y - self.back(mean + std * stats.norm.ppf(LEVELS), mean - SHORT * std, ratio)
             return np.maximum(LEVELS * miss, (LEVELS - 1) * miss).sum(axis=0)
 
         inverse = np.linalg.inv(self.matrices(self.mode)[2])
         mean = self.means - inverse @ self.means / inverse.diagonal()
         variance = 1 / inverse.diagonal() + self.pure * (1 - 1 / COUNT)
-        s = scores(mean, variance, self.new_runs([self.mode])[1])
-        share = 1 / COUNT[DESIGN]
-        within = (1 - share) @ scores(self.means, np.full(12, self.pure))
-        between = ARITHMETIC * 12 * np.log(share @ s) + GEOMETRIC * share @ np.log(s)
-        return -between - 4 * np.log(within)
+        within = (1 - 1 / COUNT[DESIGN]) @ score(self.means, np.full(12, self.pure))
+        return score(mean, variance, self.new_runs([self.mode])[1]), within
+
+    def log_w(self, times=1):
+        """With each design counted so many times."""
+        (s, within), share, a = self.scores, 1 / COUNT[DESIGN], np.abs(Y - np.median(Y))
+        m, share = (share @ a) ** 2 / (share @ a**2), share * (times * np.ones(12))[DESIGN]
+        return -m * np.log(share @ s) - (1 - m / 12) * share @ np.log(s) - 4 * np.log(within)
 
 
 @cache
 def components():
-    kernels = [kernel for name, kernel in KERNELS.items() if name in ROWS["Kernels"]]
-    each = [Stated(s, k) for s in [0, *STRENGTHS, *np.negative(STRENGTHS)] for k in kernels]
-    logs = np.array([component.log_weight() for component in each])
-    weights = (np.exp(logs - logs.max()) - LEAST).clip(0)
+    each = []
+    for kernel in (kernel for name, kernel in KERNELS.items() if name in ROWS["Kernels"]):
+        each.append(plain := Stated(0, kernel))
+        for way in (1, -1):
+            best = plain.log_w()
+            for strength in np.arange(FIRST, LAST + STEP / 2, STEP):
+                each.append(Stated(way * strength, kernel))
+                if each[-1].log_w() < (best := max(best, each[-1].log_w())) + np.log(ENOUGH):
+                    break
+    logs = np.array([c.log_w() for c in each])
+    # The infinitesimal jackknife, against the average of the models.
+    slopes = np.array(
+        [[(c.log_w(1 + h) - c.log_w()) / 1e-6 for h in 1e-6 * np.eye(12)] for c in each]
+    )
+    error = np.sqrt(12) * (slopes - special.softmax(logs) @ slopes).std(axis=1)
+    weights = (np.exp((logs - logs.max()) / np.sqrt(1 + np.pi * error**2 / EIGHT)) - LEAST).clip(0)
     return [(w / weights.sum(), c) for w, c in zip(weights, each, strict=True) if w]
 
 

@@ -5,6 +5,7 @@ import pickle
 import pickletools
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -97,6 +98,14 @@ def test_a_fit_of_version_3_predicts_what_it_did_rows_left_out_included(which, c
     assert_says(fitted, expected["at"], expected["said"])
     assert_array_equal(fitted.y, expected["y"])
     assert list(fitted.outliers) == expected["outliers"]
+
+
+def test_rows_that_a_fit_of_version_3_left_out_have_no_say_in_its_cross_validation():
+    fitted = next(each for each in opened("fits-3.pickle") if each.outliers)
+    slips = np.isin(np.arange(len(fitted.y)), fitted.outliers)
+    p, q = (each.leave_one_out() for each in (fitted, replace(fitted, y=fitted.y + 1e3 * slips)))
+    assert_allclose(p.interval(), q.interval())
+    assert np.abs(p.mean - fitted.y)[~slips].mean() < 0.3 * fitted.y[~slips].std()
 
 
 def test_a_fit_of_version_3_can_be_checked():
