@@ -50,9 +50,10 @@ def originals(design: np.ndarray, U: Array, y: Array) -> np.ndarray:
     The two have a result that no other design has, and are far nearer to each other than to any.
     """
     first, joined = np.unique(design, return_index=True)[1], np.arange(design.max() + 1)
+    U = U[first] / np.where((span := np.ptp(U, axis=0)) > 0, span, 1)  # whatever the bounds are
     _, result, count = np.unique(y[first], return_inverse=True, return_counts=True)
     for a, b in (np.flatnonzero(result == k) for k in np.flatnonzero(count == 2)):
-        squares = squared_distances(U[first[[a]]], U[first])[0]
+        squares = squared_distances(U[[a]], U)[0]
         if len(first) > 2 and np.sum(squares < _NEARER**2 * squares[b]) == 2:
             joined[b] = a
     return joined[design]

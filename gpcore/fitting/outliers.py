@@ -8,10 +8,11 @@ import numpy as np
 
 from gpcore._checks import Array
 from gpcore.fitting.components import Component
+from gpcore.fitting.data import Data
 from gpcore.fitting.ladder import Objective, ladder
 from gpcore.gp.gaussian import Prediction
 
-_MOST_SUSPECTS = 5  # each costs a factorisation
+_ROUNDS = 5  # each costs a factorisation
 
 
 def standing_out(component: Component, y: Array) -> tuple[int, ...]:
@@ -19,42 +20,44 @@ def standing_out(component: Component, y: Array) -> tuple[int, ...]:
 
     A slip can bend a scale until it fits in. But where effects multiply, a large result is no slip.
     """
-    if not (rows := _suspects(component, y)).any():
+    default, data = component.default, replace(component.data, y=y)
+    if not (rows := _suspects(component, data)).any():
         return ()
-    data, kernel = replace(component.data, y=y), component.result.model.kernel
     rest = replace(data.select(~rows), whole=None)
-    start = Objective(component.default, rest, 0, kernel).mode_near(component)
+    start = Objective(default, rest, 0, component.result.model.kernel).mode_near(component)
     best = max(ladder(start, rest), key=lambda each: each.log_weight)
-    U, z, known = replace(data, scaling=best.data.scaling).scaled
-    p = best.posteriors[0].predict(U, noisy=True)
-    is_unusual = (z - p.mean) ** 2 > best.default.stands_out**2 * (
-        p.variance + known + best.data.pure_error
-    )
-    return tuple(np.flatnonzero(rows & is_unusual).tolist())
+    p = best.posteriors[0].predict(data.scaled[0], noisy=True)
+    variance = p.variance + best.data.pure_error + best.data.new_errors(p.mean, data.y_variance)
+    is_unusual = np.abs(best.data.scaling.targets(y) - p.mean) > default.stands_out * variance**0.5
+    misses = _misses(y, best.data.scaling.values(p.mean), rest.y)
+    is_large = misses > default.large_miss * rest.y.std()
+    return tuple(np.flatnonzero(rows & is_unusual & is_large).tolist())
 
 
-def _suspects(component: Component, y: Array) -> np.ndarray:
-    """Rows that miss what the others predict by far more than those do, and by twice their spread.
+def _misses(y: Array, predicted: Array, others: Array) -> Array:
+    """A prediction that overshoots all the results is no fault of this one."""
+    return np.abs(y - predicted.clip(np.minimum(others.min(), y), np.maximum(others.max(), y)))
+
+
+def _suspects(component: Component, data: Data) -> np.ndarray:
+    """Rows that the others miss by twice their spread, and by far more than they miss each other.
 
     One can mask another, so the worst are first set aside in turn, as in Rosner's test.
     """
-    default, data, rest = component.default, replace(component.data, y=y), np.ones(len(y), bool)
-    (U, z, _), known = data.scaled, component.designs.own_variance
-
-    def misses(rows: np.ndarray, p: Prediction) -> Array:
-        low, high = np.minimum(y[rest].min(), y[rows]), np.maximum(y[rest].max(), y[rows])
-        return np.abs(y[rows] - data.scaling.values(p.mean).clip(low, high))
-
-    for still_to_find in range(min(len(y) // default.rows_for_a_suspect, _MOST_SUSPECTS), -1, -1):
+    (U, z, _), y, known = data.scaled, data.y, component.designs.own_variance
+    default, rest = component.default, np.ones(len(y), dtype=bool)
+    rounds = np.array_split(np.arange(len(y) // default.rows_for_a_suspect), _ROUNDS)
+    for size in (*filter(None, map(len, rounds)), 0):
         posterior = component.result.model.condition(U[rest], z[rest], known[rest], warn=False)
-        scores = misses(rest, p := posterior.leave_one_out()) / p.std
-        rest[np.flatnonzero(rest)[scores.argmax()]] = not still_to_find
-    miss = misses(~rest, p := posterior.predict(U[~rest], noisy=True))
-    stated = 0 if data.y_variance is None else data.y_variance[~rest]
-    is_large = miss > default.large_miss * np.sqrt(y[rest].var() + stated)
-    is_unusual = miss > default.stands_out * np.sqrt(
-        np.mean(scores**2) * (p.variance + known[~rest])
-    )
+        p = posterior.leave_one_out()
+        scores = _misses(y[rest], data.scaling.values(p.mean), y[rest]) / p.std
+        rest[np.flatnonzero(rest)[np.argsort(-scores)[:size]]] = False
+    p = posterior.predict(U[~rest], noisy=True)
+    miss = _misses(y[~rest], data.scaling.values(p.mean), y[rest])
+    spread = np.sqrt(y[rest].var() + (0 if data.y_variance is None else data.y_variance[~rest]))
+    is_large, std = miss > default.large_miss * spread, np.sqrt(p.variance + known[~rest])
+    usual = std * np.sqrt(np.mean(np.append(scores, (miss / std)[~is_large]) ** 2))
+    is_unusual = miss > default.stands_out * np.minimum(usual, spread)
     return np.isin(np.arange(len(y)), np.flatnonzero(~rest)[is_large & is_unusual])
 
 

@@ -75,6 +75,19 @@ def test_a_result_that_stands_out_is_kept_and_named(slips):
     assert pull == pytest.approx(typed.mean() - (40 + 5 * y).mean(), rel=0.3)
 
 
+def test_a_block_of_rows_in_another_unit_is_named_whole():
+    X, y, _ = table(0, 100)
+    typed = (40 + 5 * y) * np.where(np.arange(100) < 8, 10, 1)
+    assert fit(X, typed, average=False).outliers == tuple(range(8))
+
+
+@pytest.mark.parametrize("factor", [10, -1])
+def test_a_known_error_hides_no_slip(factor):
+    for X, y, _ in (table(seed, 20, noise=0.3) for seed in range(8)):
+        typed = (40 + 5 * y) * np.where(np.arange(20) == 1, factor, 1)
+        assert fit(X, typed, y_variance=2.25, average=False).outliers == (1,)
+
+
 def test_ordinary_tables_have_nothing_that_stands_out():
     cases = [table(seed, 16, seed % 3, 0.2 * (seed % 2)) for seed in range(6)]
     assert [fit(X, y, average=False).outliers for X, y, _ in cases] == [()] * 6
@@ -137,6 +150,8 @@ def test_nor_does_one_whose_inputs_were_rounded(pasted):
 def test_equal_results_at_neighbouring_settings_are_no_copies():
     x = np.arange(10.0)
     assert len(fit(x, (x - 4.5) ** 2).posterior.X) == 10
+    X = np.c_[x.repeat(2), np.tile([1, 3], 10)]
+    assert len(fit(X, X[:, 0] ** 2, bounds=[(0, 9), (0, 1000)]).posterior.X) == 20
 
 
 @pytest.mark.slow

@@ -158,6 +158,15 @@ def test_a_slip_is_named_by_its_row_among_all_the_runs(call, maximize):
     assert optimizer.model.outliers == (23,)
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_runs_that_cluster_at_the_optimum_do_not_make_the_first_ones_stand_out(seed):
+    optimizer = Optimizer({"a": Integer(0, 1000), "b": Integer(0, 5)}, seed=seed)
+    optimizer.run(f := lambda x: abs(x["a"] - 300) + 10 * x["b"], 20)
+    for _ in range(20):
+        optimizer.tell(x := optimizer.ask(), f(x))
+        assert optimizer.model.outliers == ()
+
+
 @pytest.mark.parametrize("result", [(1.0, np.ones(3)), (1.0, 2.0)])
 def test_an_objective_that_returns_a_pair_is_told_so(result):
     with pytest.raises(ValueError, match="f must return one number"):
