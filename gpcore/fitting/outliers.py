@@ -10,7 +10,6 @@ from gpcore._checks import Array
 from gpcore.fitting.components import Component
 from gpcore.fitting.data import Data
 from gpcore.fitting.ladder import Objective, ladder
-from gpcore.gp.gaussian import Prediction
 
 _ROUNDS = 5  # each costs a factorisation
 

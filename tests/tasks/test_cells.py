@@ -134,9 +134,9 @@ def test_in_any_order_a_cell_prints_what_it_would_after_all_those_above(codes, t
         expected = as_a_script(codes)
 
     def printed(page, number):
-        lines = page.run(number).splitlines(keepends=True)
+        text = page.run(number)
         assert not page.report.error
-        return "".join(line for line in lines if not line.startswith("ResourceWarning"))
+        return text
 
     assert [printed(Page(*codes), number) for number in range(len(codes))] == expected
     page = Page(*codes)

@@ -254,6 +254,8 @@ def showing_warnings() -> Iterator[None]:
     """Prints each with the reader's line, and no file. Afterwards, settings are as they were."""
     with settings_restored():
         warnings.simplefilter("default")
+        # As in a notebook: garbage collection raises these in whichever cell happens to be running.
+        warnings.simplefilter("ignore", ResourceWarning)
         warnings.showwarning = _show_warning
         yield
 
